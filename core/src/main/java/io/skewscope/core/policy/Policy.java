@@ -17,7 +17,7 @@ public record Policy(List<Rule> rules, List<String> mistakes) {
 
   /** A policy that could not be read at all, and so may have been meant for any pipeline. */
   public static Policy broken(String why) {
-    return new Policy(List.of(new Rule(0, "*", Map.of(), null, true)), List.of(why));
+    return new Policy(List.of(Rule.UNREADABLE), List.of(why));
   }
 
   private Stream<Rule> matching(String pipeline) {

@@ -9,6 +9,7 @@ import io.skewscope.core.text.Words;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ public final class PolicyReader {
           "line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem() + hint);
     } catch (YAMLException e) {
       return Policy.broken(
-          e.getCause() instanceof java.nio.charset.CharacterCodingException
+          e.getCause() instanceof CharacterCodingException
               ? "it is not saved as UTF-8"
               : "it is not YAML text: " + e.getMessage());
     }
@@ -91,7 +92,7 @@ public final class PolicyReader {
           }
         });
     if (!mistakes.isEmpty()) {
-      rules.add(new Rule(0, "*", Map.of(), null, true));
+      rules.add(Rule.UNREADABLE);
     }
     pipelines.getValue().forEach(this::addRules);
     return new Policy(List.copyOf(rules), List.copyOf(mistakes));
@@ -139,7 +140,7 @@ public final class PolicyReader {
       if (entry instanceof MappingNode) {
         mistake(entry, "this entry needs a match: a pipeline's name, or a pattern with *");
       }
-      rules.add(new Rule(line(entry), "*", Map.of(), null, true));
+      rules.add(Rule.UNREADABLE);
     }
     for (String pattern : patterns) {
       if (pattern.matches("\\^.*|.*\\$")) {
@@ -147,8 +148,7 @@ public final class PolicyReader {
             requireNonNull(match),
             pattern + " looks like a regular expression; only * is special here");
       }
-      rules.add(
-          new Rule(line(entry), pattern, Map.copyOf(properties), due, mistakes.size() > before));
+      rules.add(new Rule(pattern, Map.copyOf(properties), due, mistakes.size() > before));
     }
   }
 

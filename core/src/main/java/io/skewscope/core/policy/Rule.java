@@ -12,11 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param flawed whether a part of it could not be read
  */
 public record Rule(
-    int line,
-    String match,
-    Map<String, String> properties,
-    @Nullable Schedule schedule,
-    boolean flawed) {
+    String match, Map<String, String> properties, @Nullable Schedule schedule, boolean flawed) {
+
+  /** Stands for a part of a policy that could not be read, and may have been for any pipeline. */
+  static final Rule UNREADABLE = new Rule("*", Map.of(), null, true);
 
   public boolean isPattern() {
     return match.contains("*");

@@ -55,7 +55,7 @@ public record Schedule(
     return at(crossesMidnight() ? day.plusDays(1) : day, deadline);
   }
 
-  public Instant at(LocalDate day, LocalTime time) {
+  private Instant at(LocalDate day, LocalTime time) {
     return ZonedDateTime.of(day, time, zone).toInstant();
   }
 }

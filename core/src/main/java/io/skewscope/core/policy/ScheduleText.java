@@ -1,5 +1,6 @@
 package io.skewscope.core.policy;
 
+import java.text.Normalizer;
 import java.time.DayOfWeek;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -37,7 +38,7 @@ final class ScheduleText {
   /** Throws {@link IllegalArgumentException}, with the cause, for a text that is not clear. */
   static Schedule parse(String text) {
     ScheduleText reader = new ScheduleText();
-    WORD.matcher(java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFKC))
+    WORD.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
         .results()
         .forEach(word -> reader.take(word.group()));
     if (reader.deadline == null) {
