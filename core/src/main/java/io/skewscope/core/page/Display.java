@@ -1,5 +1,6 @@
 package io.skewscope.core.page;
 
+import io.skewscope.core.report.State;
 import io.skewscope.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +18,21 @@ final class Display {
 
   static double secondsBetween(Instant from, Instant to) {
     return Duration.between(from, to).toMillis() / 1000.0;
+  }
+
+  /** Empty for no loss. */
+  static String lost(double seconds) {
+    return seconds > 0 ? Words.seconds(seconds) : "";
+  }
+
+  /** Empty for the usual case, success. */
+  static String unusual(State state) {
+    return state == State.SUCCEEDED ? "" : Words.of(state);
+  }
+
+  /** "12 of 40", or "12" where that is all. */
+  static String shownOf(int shown, long all) {
+    return (shown < all ? shown + " of " : "") + Words.number((double) all);
   }
 
   /** A coordinate in a picture whose side is 100. */

@@ -43,8 +43,7 @@ final class ForecastChart {
     sla = report.sla();
     points = sla.forecasts();
     end = report.application().endedAt();
-    Instant start = report.application().startedAt();
-    across = new TimeAxis(start, Display.secondsBetween(start, report.application().asOf()));
+    across = TimeAxis.of(report.application());
     double matters =
         latest(
             Stream.of(
@@ -54,7 +53,7 @@ final class ForecastChart {
     double highest = latest(points.stream().map(Sla.Point::latest));
     up =
         new TimeAxis(
-            start,
+            across.start(),
             Math.max(matters, Math.min(highest, MOST_HEADROOM * matters)) * ROOM_FOR_A_LABEL);
   }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.QueryRow;
 import io.skewscope.core.report.Report;
-import io.skewscope.core.report.State;
 import io.skewscope.core.text.Words;
 import java.util.Comparator;
 import java.util.List;
@@ -30,7 +29,7 @@ final class QueriesView {
     }
 
     String state() {
-      return query.outcome() == State.SUCCEEDED ? "" : Words.of(query.outcome());
+      return Display.unusual(query.outcome());
     }
 
     String duration() {
@@ -73,6 +72,6 @@ final class QueriesView {
   }
 
   String count() {
-    return (rows.size() < total ? rows.size() + " of " : "") + Words.number((double) total);
+    return Display.shownOf(rows.size(), total);
   }
 }

@@ -91,6 +91,6 @@ final class RankingView {
   }
 
   String runsShown() {
-    return (runs.size() < runCount ? runs.size() + " of " : "") + Words.number(runCount);
+    return Display.shownOf(runs.size(), runCount);
   }
 }

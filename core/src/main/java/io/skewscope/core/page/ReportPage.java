@@ -33,8 +33,7 @@ public final class ReportPage {
   private static final Template TEMPLATE =
       Mustache.compiler()
           .emptyStringIsFalse(true)
-          // A section formats its value to see if it is empty, and a record would print all it
-          // holds.
+          // A section formats its value to see if it is empty; a record would print all it holds.
           .withFormatter(value -> value instanceof Record ? "record" : String.valueOf(value))
           .withLoader(name -> new StringReader(template(name)))
           .compile(template("page"));

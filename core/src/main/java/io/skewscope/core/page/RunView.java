@@ -114,7 +114,7 @@ final class RunView {
 
   List<Figure> figures() {
     Report.Totals totals = report.totals();
-    double seconds = Display.secondsBetween(application.startedAt(), application.asOf());
+    double seconds = timeline.axis.seconds();
     return List.of(
         new Figure(
             running() ? "Running for" : "Run time",
@@ -192,7 +192,7 @@ final class RunView {
 
   private FindingView finding(int rank) {
     Finding finding = report.findings().get(rank);
-    boolean urgent = finding.active() || Tone.of(finding).compareTo(Tone.WARNING) <= 0;
+    boolean urgent = finding.active() || Tone.of(finding).isAlarming();
     return new FindingView(
         finding,
         rank == 0 || (urgent && rank < FINDINGS_OPEN),

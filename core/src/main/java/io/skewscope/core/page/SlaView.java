@@ -149,9 +149,8 @@ final class SlaView {
     }
     Instant warned = sla.firstWarnedAt();
     if (warned != null) {
-      boolean ahead = deadline != null && sla.executionId() == null && warned.isBefore(deadline);
       figures.add(
-          ahead && deadline != null
+          deadline != null && sla.executionId() == null && warned.isBefore(deadline)
               ? new RunView.Figure(
                   "First warned",
                   Words.seconds(Display.secondsBetween(warned, deadline)),

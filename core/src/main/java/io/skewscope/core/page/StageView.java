@@ -2,7 +2,6 @@ package io.skewscope.core.page;
 
 import io.skewscope.core.report.Quantiles;
 import io.skewscope.core.report.StageRow;
-import io.skewscope.core.report.State;
 import io.skewscope.core.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,9 +29,8 @@ record StageView(StageRow stage, TimeAxis axis) {
     return Display.line(stage.description());
   }
 
-  /** Empty for the usual case, success. */
   String state() {
-    return stage.state() == State.SUCCEEDED ? "" : Words.of(stage.state());
+    return Display.unusual(stage.state());
   }
 
   String bar() {
@@ -48,7 +46,7 @@ record StageView(StageRow stage, TimeAxis axis) {
   }
 
   String lost() {
-    return stage.lostSeconds() > 0 ? Words.seconds(stage.lostSeconds()) : "";
+    return Display.lost(stage.lostSeconds());
   }
 
   String tasks() {

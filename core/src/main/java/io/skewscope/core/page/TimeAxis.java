@@ -1,5 +1,6 @@
 package io.skewscope.core.page;
 
+import io.skewscope.core.report.Report;
 import io.skewscope.core.report.StageRow;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,11 @@ record TimeAxis(Instant start, double seconds) {
   private static final long DAY = 86_400;
 
   record Tick(double x, String label) {}
+
+  static TimeAxis of(Report.Application application) {
+    Instant start = application.startedAt();
+    return new TimeAxis(start, Display.secondsBetween(start, application.asOf()));
+  }
 
   List<Tick> ticks() {
     long step =

@@ -30,11 +30,7 @@ final class TimelineView {
 
   TimelineView(Report report, boolean complete) {
     this.report = report;
-    Report.Application application = report.application();
-    axis =
-        new TimeAxis(
-            application.startedAt(),
-            Display.secondsBetween(application.startedAt(), application.asOf()));
+    axis = TimeAxis.of(report.application());
     List<StageRow> ranked = report.stages().stream().sorted(WEIGHTIEST_FIRST).toList();
     int inSight = Math.min(STAGES_IN_SIGHT, ranked.size());
     List<StageRow> rest = ranked.subList(inSight, ranked.size());
@@ -76,7 +72,7 @@ final class TimelineView {
   }
 
   String lost() {
-    return report.totals().lostSeconds() > 0 ? Words.seconds(report.totals().lostSeconds()) : "";
+    return Display.lost(report.totals().lostSeconds());
   }
 
   /** Stages that the report counts but no longer lists. */

@@ -5,7 +5,7 @@ import io.skewscope.core.report.Kind;
 import io.skewscope.core.report.Severity;
 import io.skewscope.core.text.Words;
 
-/** How alarming something looks, worst first. Each is a class in the style sheet. */
+/** How alarming something looks. Each is a class in the style sheet. */
 enum Tone {
   FAILURE,
   WARNING,
@@ -19,6 +19,10 @@ enum Tone {
       return WARNING;
     }
     return finding.kind() == Kind.HANDLED_SKEW ? GOOD : NOTE;
+  }
+
+  boolean isAlarming() {
+    return this == FAILURE || this == WARNING;
   }
 
   String css() {

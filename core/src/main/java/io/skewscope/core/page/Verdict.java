@@ -10,9 +10,7 @@ import java.util.List;
 record Verdict(Tone tone, String headline, String detail) {
   static Verdict of(Report report) {
     List<Finding> alarming =
-        report.findings().stream()
-            .filter(finding -> Tone.of(finding).compareTo(Tone.WARNING) <= 0)
-            .toList();
+        report.findings().stream().filter(finding -> Tone.of(finding).isAlarming()).toList();
     if (!alarming.isEmpty()) {
       return alarmed(report, alarming);
     }
