@@ -50,10 +50,8 @@ final class Broadcast {
             OperatorKind.WINDOW);
     List<Operator> rest =
         side.withinStage().stream().filter(op -> !addNoRows.contains(op.kind())).toList();
-    Long id =
-        rest.size() == 1 && rest.get(0).kind() == OperatorKind.EXCHANGE
-            ? rest.get(0).node().metrics().get(OperatorCounts.DATA_SIZE)
-            : null;
-    return id == null ? 0 : spot.stage().totals().getOrDefault(id, 0L);
+    return rest.size() == 1 && rest.get(0).kind() == OperatorKind.EXCHANGE
+        ? rest.get(0).total(OperatorCounts.DATA_SIZE, spot.stage().totals())
+        : 0;
   }
 }

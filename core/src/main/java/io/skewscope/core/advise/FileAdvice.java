@@ -38,7 +38,7 @@ public final class FileAdvice {
               evidence.getOrDefault("folders", 0.0),
               fewFiles);
       case SMALL_FILES_READ ->
-          rewritten(rebalanced(List.of()))
+          rewritten(SkewAdvice.rebalanced(List.of()))
               .toFix(
                   Fix.Technique.COMPACT,
                   "Compact this input into about %s, and mend the job that writes it. In the code, input is the source that is read."
@@ -64,16 +64,12 @@ public final class FileAdvice {
                   String.join(", ", PlanText.display(columns)), Words.bytes(bytes / folders)));
     }
     return SkewAdvice.rebalanced(Objects.requireNonNullElse(Sql.ofAll(columns, ""), List.of()))
+        .asResult()
         .toFix(
             Fix.Technique.REBALANCE,
             "REBALANCE before the write, which leaves about %s. In the code, input is what is written."
                 .formatted(folders > 0 ? "one file in each folder, more in large ones" : fewFiles),
             largeFiles());
-  }
-
-  private static Snippet rebalanced(List<String> columns) {
-    Snippet statement = SkewAdvice.rebalanced(columns);
-    return new Snippet(statement.sql(), statement.python().substring("result = ".length()));
   }
 
   private static Map<String, String> largeFiles() {

@@ -155,6 +155,9 @@ final class JoinAdvice {
 
   /** A semi or anti join asks only whether a key exists, and DISTINCT shrinks on the map side. */
   private static @Nullable Fix distinctKeys(HotSpot spot, Join join) {
+    if (!join.type().returnsOnlyLeft() || spot.side() != Side.RIGHT || join.condition() != null) {
+      return null;
+    }
     List<String> columns =
         join.keysOn(Side.RIGHT).stream()
             .flatMap(
@@ -165,9 +168,7 @@ final class JoinAdvice {
             .map(column -> requireNonNull(Sql.of(column)))
             .distinct()
             .toList();
-    if (!join.type().returnsOnlyLeft() || spot.side() != Side.RIGHT || join.condition() != null) {
-      return null;
-    }
+
     JoinCode code = new JoinCode(join);
     Snippet keys =
         new Snippet(

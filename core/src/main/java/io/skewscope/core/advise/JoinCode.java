@@ -32,7 +32,7 @@ record JoinCode(Join join) {
     return join.keys().get(key).nullSafe() ? " <=> " : " = ";
   }
 
-  String condition() {
+  private String condition() {
     List<String> left = keys(Side.LEFT);
     List<String> right = keys(Side.RIGHT);
     String extra = join.condition();
@@ -65,8 +65,9 @@ record JoinCode(Join join) {
     Snippet left = side == Side.LEFT ? mine : sent;
     Snippet right = side == Side.LEFT ? sent : mine;
     String same = sameColumn.isEmpty() ? "" : "l.%1$s = r.%1$s".formatted(sameColumn);
-    String on =
+    String terms =
         Stream.of(same, condition()).filter(term -> !term.isEmpty()).collect(joining(" AND "));
+    String on = terms.isEmpty() ? "true" : terms;
     return new Snippet(
         "SELECT %s%s\nFROM %s l\n%s %s r\n  ON %s"
             .formatted(
@@ -75,20 +76,16 @@ record JoinCode(Join join) {
                 left.sql(),
                 type.sql(),
                 right.sql(),
-                on.isEmpty() ? "true" : on),
+                on),
         "%s.alias(\"l\").join(\n    %s.alias(\"r\"), F.expr(%s), %s)"
             .formatted(
-                left.python(),
-                right.python(),
-                Sql.python(on.isEmpty() ? "true" : on),
-                Sql.python(type.dataFrameName())));
+                left.python(), right.python(), Sql.python(on), Sql.python(type.dataFrameName())));
   }
 
   /** The whole statement, where one side is replaced and the other stays. */
   Snippet replacing(Side side, Snippet replacement, boolean broadcastOther) {
-    Snippet joined =
-        between(side, replacement, named(input(side.other())), join.type(), "", broadcastOther);
-    return new Snippet(joined.sql(), "result = " + joined.python());
+    return between(side, replacement, named(input(side.other())), join.type(), "", broadcastOther)
+        .asResult();
   }
 
   /** A table, view or DataFrame of this name. */

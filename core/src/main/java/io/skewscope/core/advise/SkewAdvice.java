@@ -135,9 +135,9 @@ public final class SkewAdvice {
 
   private static Fix rebalance(
       HotSpot spot, Exchange exchange, List<Reason> blockers, long smallestBytes) {
-    SplitSettings split = SplitSettings.of(spot, blockers, smallestBytes, true);
+    SplitSettings split = SplitSettings.ofRebalance(spot, blockers, smallestBytes);
     if (spot.isRebalance() && SplitSettings.cure(blockers)) {
-      return split.toFix(spot);
+      return split.toFix(spot, "");
     }
     List<String> columns = Sql.ofAll(exchange.keyColumns(), "");
     if (spot.isRebalance()
@@ -149,6 +149,7 @@ public final class SkewAdvice {
           "Repartition without a key, or by a finer one: AQE cannot split this shuffle.");
     }
     return rebalanced(columns)
+        .asResult()
         .toFix(
             Fix.Technique.REBALANCE,
             "Use REBALANCE in place of the repartition, unless later code needs each key in one task: AQE then splits the hot partition into about %d. In the code, input is what the repartition reads."
@@ -160,7 +161,7 @@ public final class SkewAdvice {
     return new Snippet(
         "SELECT /*+ REBALANCE%s */ * FROM input"
             .formatted(columns.isEmpty() ? "" : "(" + String.join(", ", columns) + ")"),
-        "result = input.hint(%s)"
+        "input.hint(%s)"
             .formatted(
                 Sql.python(Stream.concat(Stream.of("rebalance"), columns.stream()).toList())));
   }

@@ -8,12 +8,17 @@ import java.util.Map;
  * The code of a fix. It reads {@code input}, or {@code left_input} and {@code right_input}, which
  * stand for what the user's operator reads; helper columns begin with {@code skew_}.
  *
- * @param python statements that end with the DataFrame {@code result}
+ * @param python an expression or, for a fix, statements that end with the DataFrame {@code result}
  */
 record Snippet(String sql, String python) {
 
   Fix toFix(Fix.Technique technique, String summary) {
     return toFix(technique, summary, Map.of());
+  }
+
+  /** An expression as the last statement. */
+  Snippet asResult() {
+    return new Snippet(sql, "result = " + python);
   }
 
   /** The fix, with the settings that its code needs set first. */

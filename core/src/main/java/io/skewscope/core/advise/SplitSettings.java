@@ -29,16 +29,15 @@ record SplitSettings(Map<String, String> values, long pieces) {
     return CURABLE.containsAll(blockers);
   }
 
+  static SplitSettings ofRebalance(HotSpot spot, Collection<Reason> blockers, long smallestBytes) {
+    return of(spot, blockers, smallestBytes, true, spot.largestBlock());
+  }
+
   /**
    * Changes only what stands in the way, with a margin for tomorrow's sizes.
    *
    * @param smallestBytes the smallest of the hot partitions, all of which must be split
    */
-  static SplitSettings of(
-      HotSpot spot, Collection<Reason> blockers, long smallestBytes, boolean rebalance) {
-    return of(spot, blockers, smallestBytes, rebalance, spot.largestBlock());
-  }
-
   private static SplitSettings of(
       HotSpot spot,
       Collection<Reason> blockers,
@@ -64,10 +63,10 @@ record SplitSettings(Map<String, String> values, long pieces) {
     if (!rebalance && ratio <= aqe.factor()) {
       values.put(AqeSettings.FACTOR, Words.number(Math.max(1.2, ratio * 0.6)).replace(",", ""));
     }
+    long wanted = pieceBytes(spot, block);
     long advisory =
-        aqe.advisoryBytes() > 2 * pieceBytes(spot, block)
-                || aqe.advisoryBytes() > spot.partitionBytes() / 3
-            ? Math.min(aqe.advisoryBytes(), pieceBytes(spot, block))
+        aqe.advisoryBytes() > 2 * wanted || aqe.advisoryBytes() > spot.partitionBytes() / 3
+            ? Math.min(aqe.advisoryBytes(), wanted)
             : aqe.advisoryBytes();
     if (advisory < aqe.advisoryBytes()) {
       values.put(AqeSettings.ADVISORY, SparkUnits.spell(advisory));
@@ -91,7 +90,7 @@ record SplitSettings(Map<String, String> values, long pieces) {
       Collection<Reason> blockers,
       long smallestBytes) {
     if (earlier == null) {
-      return of(spot, blockers, smallestBytes, false);
+      return of(spot, blockers, smallestBytes, false, spot.largestBlock());
     }
     SplitSettings own = of(spot, blockers, smallestBytes, false, earlier.blockLeftFor(spot));
     Map<String, String> both = new LinkedHashMap<>(earlier.settings());
@@ -121,10 +120,6 @@ record SplitSettings(Map<String, String> values, long pieces) {
     return values.entrySet().stream()
         .map(e -> e.getKey() + "=" + e.getValue())
         .collect(joining(", "));
-  }
-
-  Fix toFix(HotSpot spot) {
-    return toFix(spot, "");
   }
 
   Fix toFix(HotSpot spot, String preface) {

@@ -94,7 +94,7 @@ final class Sql {
     return COLUMN.matcher(expression).matches();
   }
 
-  static String name(String column) {
+  private static String name(String column) {
     return IDENTIFIER.matcher(column).matches() ? column : "`" + column.replace("`", "``") + "`";
   }
 

@@ -9,12 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peerMedianBytes 0 for a task without peers
  * @param attempt null before it is launched
- * @param measured whether the bytes were seen being read, as opposed to predicted
  */
 public record HotTask(
     BranchView branch,
     int partition,
     long bytes,
     long peerMedianBytes,
-    @Nullable TaskRun attempt,
-    boolean measured) {}
+    @Nullable TaskRun attempt) {}

@@ -1,6 +1,5 @@
 package io.skewscope.core.detect;
 
-import io.skewscope.core.plan.StagePlan;
 import io.skewscope.core.stage.PredictedLoad;
 import io.skewscope.core.stage.StageView;
 import java.util.function.LongPredicate;
@@ -35,10 +34,8 @@ final class Merging {
   }
 
   private static boolean coalesces(StageView stage, PredictedLoad load) {
-    StagePlan plan = stage.plan();
-    return plan != null
-        && load.inputs().stream()
-            .map(input -> plan.exchangeOf(input.read(), stage.reads()))
-            .anyMatch(exchange -> exchange != null && exchange.isRead("coalesced"));
+    return load.inputs().stream()
+        .map(input -> TaskInput.exchangeOf(stage, input))
+        .anyMatch(exchange -> exchange != null && exchange.isRead("coalesced"));
   }
 }

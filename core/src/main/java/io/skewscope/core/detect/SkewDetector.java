@@ -71,7 +71,7 @@ public final class SkewDetector {
       }
       TaskRun attempt = branch.attemptOf(task);
       if (stillExpected(stage, task, bytes, attempt)) {
-        hot.add(new HotTask(branch, task, bytes, load.peerMedianBytes(), attempt, false));
+        hot.add(new HotTask(branch, task, bytes, load.peerMedianBytes(), attempt));
       }
     }
     return hot;
@@ -124,7 +124,7 @@ public final class SkewDetector {
           && !isAqesDoing(stage, branch, task, hot.isEmpty())) {
         hot.add(
             new HotTask(
-                branch, task.partition(), bytes, median, branch.attemptOf(task.partition()), true));
+                branch, task.partition(), bytes, median, branch.attemptOf(task.partition())));
       }
     }
     return hot;

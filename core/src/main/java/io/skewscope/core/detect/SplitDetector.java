@@ -44,8 +44,7 @@ public final class SplitDetector {
       return Arrays.stream(partitions.bytes()).max().orElse(0)
           > stage.thresholds().skewFactor() * input.aqeMedian();
     }
-    Operator exchange =
-        stage.plan() == null ? null : stage.plan().exchangeOf(input.read(), stage.reads());
+    Operator exchange = TaskInput.exchangeOf(stage, input);
     return exchange != null
         && 2 * input.read().splitPartitions() < Exchange.of(exchange).partitions();
   }

@@ -36,11 +36,9 @@ public record TaskInput(
       StageView stage, BranchView branch, int task, @Nullable TaskRun attempt) {
     List<TaskInput> inputs = new ArrayList<>();
     PredictedLoad load = branch.predicted();
-    StagePlan plan = stage.plan();
     if (load != null) {
       for (PredictedLoad.Input input : load.inputs()) {
-        Operator exchange = plan == null ? null : plan.exchangeOf(input.read(), stage.reads());
-        inputs.add(of(branch, task, attempt, exchange, input));
+        inputs.add(of(branch, task, attempt, exchangeOf(stage, input), input));
       }
     } else if (attempt != null) {
       for (Operator exchange : exchangesReadBy(stage, attempt)) {
@@ -91,6 +89,12 @@ public record TaskInput(
         peerBytes,
         records.applyAsLong(attempt),
         countedMedian(branch, attempt, records));
+  }
+
+  /** Null for the RDD API, and where the plan is not known. */
+  public static @Nullable Operator exchangeOf(StageView stage, PredictedLoad.Input input) {
+    StagePlan plan = stage.plan();
+    return plan == null ? null : plan.exchangeOf(input.read(), stage.reads());
   }
 
   /** The median of an operator's metric over those peers whose counts were kept. */

@@ -82,14 +82,14 @@ public final class FileLayout {
   }
 
   private void examineWrite(Operator write) {
-    long files = total(write, FILES_WRITTEN);
-    long bytes = total(write, BYTES_WRITTEN);
+    long files = write.total(FILES_WRITTEN, totals);
+    long bytes = write.total(BYTES_WRITTEN, totals);
     if (files < MANY_FILES_WRITTEN || bytes / files >= SMALL_FILE_BYTES) {
       return;
     }
     Diagnosis diagnosis = start(Reason.SMALL_FILES_WRITTEN, write, files, bytes);
     diagnosis.say("The write made " + sizes(files, bytes) + "; 128 to 512 MB a file reads best.");
-    long folders = total(write, FOLDERS_WRITTEN);
+    long folders = write.total(FOLDERS_WRITTEN, totals);
     diagnosis.measure("folders", (double) folders);
     if (folders > 0) {
       diagnosis.say(
@@ -101,8 +101,8 @@ public final class FileLayout {
   }
 
   private void examineScan(Operator scan) {
-    long files = total(scan, FILES_READ);
-    long bytes = total(scan, BYTES_READ);
+    long files = scan.total(FILES_READ, totals);
+    long bytes = scan.total(BYTES_READ, totals);
     if (files >= MANY_FILES_READ && bytes / files < SMALL_FILE_BYTES) {
       start(Reason.SMALL_FILES_READ, scan, files, bytes)
           .say(
@@ -139,8 +139,8 @@ public final class FileLayout {
     boolean pushedAny =
         PlanText.listAfter(metadata.getOrDefault("PushedFilters", ""), "[").stream()
             .anyMatch(term -> !term.startsWith("IsNotNull("));
-    long read = total(scan, OperatorCounts.OUTPUT_ROWS);
-    long kept = total(filter, OperatorCounts.OUTPUT_ROWS);
+    long read = scan.total(OperatorCounts.OUTPUT_ROWS, totals);
+    long kept = filter.total(OperatorCounts.OUTPUT_ROWS, totals);
     // A bloom filter that a join put here thins the rows too, and is nothing to complain of.
     if (wanted.isEmpty()
         || pushedAny
@@ -174,10 +174,5 @@ public final class FileLayout {
         + " of "
         + Words.bytes((double) bytes / files)
         + " on average";
-  }
-
-  private long total(Operator operator, String metric) {
-    Long id = operator.node().metrics().get(metric);
-    return id == null ? 0 : totals.getOrDefault(id, 0L);
   }
 }

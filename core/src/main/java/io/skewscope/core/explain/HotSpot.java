@@ -114,7 +114,7 @@ public record HotSpot(
         + input.peerBytes() * (branch.branch().end() - branch.branch().first() - 1);
   }
 
-  public long splitTarget() {
+  private long splitTarget() {
     PredictedLoad.Input predicted = input.predicted();
     return predicted == null ? stage.aqe().advisoryBytes() : predicted.splitTarget(stage.aqe());
   }
@@ -129,8 +129,7 @@ public record HotSpot(
 
   /** Whether a task would still be hot after a split, were it to read a map output of this size. */
   public boolean staysHotWith(long block) {
-    // Not splitTarget(), which counts the hot partition as ordinary while it is under the
-    // threshold.
+    // Not splitTarget(), which counts a hot partition under the threshold as ordinary.
     long target = Math.max(stage.aqe().advisoryBytes(), medianBytes());
     long others = otherInputs.stream().mapToLong(TaskInput::peerBytes).sum();
     return block >= 0.9 * input.bytes()
@@ -164,7 +163,7 @@ public record HotSpot(
     return null;
   }
 
-  /** Whether AQE has a rule that splits this shuffle, given the right sizes and settings. */
+  /** Whether it is a REBALANCE that AQE may split: no operator needs its keys together. */
   public boolean isRebalance() {
     return exchange != null && exchange.origin() == Exchange.Origin.REBALANCE && user == null;
   }

@@ -6,7 +6,6 @@ import io.skewscope.core.detect.TaskInput;
 import io.skewscope.core.plan.KeyUsers;
 import io.skewscope.core.plan.Operator;
 import io.skewscope.core.plan.OperatorKind;
-import io.skewscope.core.plan.StagePlan;
 import io.skewscope.core.report.Kind;
 import io.skewscope.core.report.Reason;
 import io.skewscope.core.stage.Deaths;
@@ -87,10 +86,7 @@ public final class SkewExplainer {
 
   public static Diagnosis handled(StageView stage, List<Split> splits) {
     Diagnosis diagnosis = new Diagnosis(Kind.HANDLED_SKEW, Reason.SPLIT);
-    Split largest = splits.get(0);
-    StagePlan plan = stage.plan();
-    Operator exchange =
-        plan == null ? null : plan.exchangeOf(largest.input().read(), stage.reads());
+    Operator exchange = TaskInput.exchangeOf(stage, splits.get(0).input());
     Operator user = exchange == null ? null : KeyUsers.above(exchange);
     diagnosis.at(user != null ? user : exchange);
     int partitions = splits.stream().mapToInt(Split::partitions).sum();

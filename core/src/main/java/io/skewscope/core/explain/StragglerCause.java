@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,12 +63,12 @@ record StragglerCause(
       return longer;
     } else if (onSlowMachine) {
       return new StragglerCause(straggler, Reason.SLOW_EXECUTOR, null, Unit.MILLIS, 0, 0);
-    } else if (spill.ratio() >= MIN_RATIO
-        && spill.own >= metrics.bytes() / 4
-        && !idles(stage, straggler)) {
+    }
+    boolean idles = idles(stage, straggler);
+    if (!idles && spill.ratio() >= MIN_RATIO && spill.own >= metrics.bytes() / 4) {
       return spill;
     }
-    Reason reason = idles(stage, straggler) ? Reason.WAITING : Reason.UNKNOWN;
+    Reason reason = idles ? Reason.WAITING : Reason.UNKNOWN;
     return new StragglerCause(straggler, reason, null, Unit.MILLIS, metrics.cpuMillis(), 0);
   }
 
@@ -109,15 +108,14 @@ record StragglerCause(
         measured(straggler, Reason.INPUT_SKEW, Unit.BYTES, TaskMetrics::inputBytes);
     // Beside its other input, a little of one sort is nothing, however it compares with the peers'.
     boolean shuffled = stage.shuffleBytes(branch, task) > stage.inputBytes(task);
-    Stream<StragglerCause> measures =
+    List<StragglerCause> both =
         shuffled
-            ? Stream.of(
+            ? List.of(
                 shuffle.withOwn(stage.shuffleBytes(branch, task)),
                 measured(straggler, Reason.DATA_SKEW, Unit.ROWS, TaskMetrics::shuffleRecords))
-            : Stream.of(
+            : List.of(
                 files.withOwn(stage.inputBytes(task)),
                 measured(straggler, Reason.INPUT_SKEW, Unit.ROWS, TaskMetrics::inputRecords));
-    List<StragglerCause> both = measures.toList();
     return both.get(1).ratio() > 1.5 * both.get(0).ratio() ? both.get(1) : both.get(0);
   }
 

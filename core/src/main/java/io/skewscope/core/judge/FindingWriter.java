@@ -36,8 +36,7 @@ record FindingWriter(JobContext context, @Nullable Integer stageId, long now) {
     Kind kind = diagnosis.kind();
     HotSpot spot = diagnosis.spot();
     HotKey hotKey = spot == null ? null : HotKeys.of(spot);
-    // Skew keeps its identity while its reason is refined; stragglers of two causes are two
-    // problems.
+    // Skew keeps its identity as its reason is refined; two causes of straggling are two problems.
     boolean reasonTellsApart = kind == Kind.STRAGGLER || kind == Kind.FILE_LAYOUT;
     List<Fix> redacted = fixes.stream().map(this::redact).toList();
     return new Finding(

@@ -80,7 +80,7 @@ public record Aggregate(Operator operator, List<String> keys, List<Call> calls) 
   }
 
   /** Whether it needs all rows of a key in one task, as opposed to combining on the map side. */
-  public boolean gathersKeys() {
+  boolean gathersKeys() {
     boolean readsAggregateOrShuffle =
         operator.children().stream()
             .anyMatch(c -> c.kind() == OperatorKind.AGGREGATE || c.kind() == OperatorKind.EXCHANGE);

@@ -5,7 +5,6 @@ import io.skewscope.core.text.Words;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells the same work from different work, whatever its ids, dates and literals. */
@@ -39,14 +38,14 @@ public final class Fingerprint {
 
   private static String shape(Operator operator) {
     Set<String> columns = new TreeSet<>();
-    Matcher attribute = PlanText.ATTRIBUTE.matcher(operator.node().text());
-    while (attribute.find()) {
-      columns.add(attribute.group(1));
-    }
+    PlanText.ATTRIBUTE
+        .matcher(operator.node().text())
+        .results()
+        .forEach(attribute -> columns.add(attribute.group(1)));
     return withoutNumbers(operator.name()) + columns;
   }
 
-  public static String withoutNumbers(String text) {
+  private static String withoutNumbers(String text) {
     return IDS_AND_NUMBERS.matcher(text).replaceAll("#");
   }
 }

@@ -54,16 +54,6 @@ public enum JoinType {
     };
   }
 
-  /** Whether rows of this side that find no match are part of the result. */
-  public boolean keepsUnmatched(Side side) {
-    return switch (this) {
-      case INNER, CROSS, LEFT_SEMI -> false;
-      case LEFT_OUTER, LEFT_ANTI, INTERNAL -> side == Side.LEFT;
-      case RIGHT_OUTER -> side == Side.RIGHT;
-      case FULL_OUTER -> true;
-    };
-  }
-
   public boolean returnsOnlyLeft() {
     return this == LEFT_SEMI || this == LEFT_ANTI;
   }

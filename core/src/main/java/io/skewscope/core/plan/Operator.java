@@ -5,6 +5,7 @@ import io.skewscope.core.event.PlanNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A plan node that does work, linked both ways, with the wrappers round it left out. */
@@ -87,6 +88,12 @@ public final class Operator {
   public long count(String metric, OperatorCounts counts) {
     Long id = node.metrics().get(metric);
     return id == null ? 0 : counts.valueOf(id);
+  }
+
+  /** The same among a query's totals. */
+  public long total(String metric, Map<Long, Long> totals) {
+    Long id = node.metrics().get(metric);
+    return id == null ? 0 : totals.getOrDefault(id, 0L);
   }
 
   /** The last operator of its stage. */

@@ -23,7 +23,7 @@ public enum OperatorKind {
   BROADCAST("BroadcastExchange"),
   EXCHANGE("Exchange"),
   SUBQUERY("Subquery"),
-  CACHE("InMemoryTableScan", "Scan In-memory"),
+  CACHE("InMemoryTableScan"),
   SCAN("Scan"),
   STREAM_JOIN("SymmetricHashJoin"),
   NESTED_LOOP_JOIN("NestedLoopJoin", "CartesianProduct"),
@@ -71,7 +71,7 @@ public enum OperatorKind {
   }
 
   /** Whether what lies below runs in other stages than what lies above. */
-  public boolean isBoundary() {
+  boolean isBoundary() {
     return this == EXCHANGE || this == BROADCAST || this == SUBQUERY || this == CACHE;
   }
 

@@ -22,7 +22,7 @@ public final class PlanText {
   private PlanText() {}
 
   /** Splits at each separator that no bracket encloses. */
-  public static List<String> split(String text, String separator) {
+  private static List<String> split(String text, String separator) {
     List<String> parts = new ArrayList<>();
     int depth = 0;
     int start = 0;
@@ -56,7 +56,7 @@ public final class PlanText {
   }
 
   /** The expression without brackets that enclose all of it. */
-  public static String unwrap(String expression) {
+  private static String unwrap(String expression) {
     return expression.startsWith("(") && closing(expression, 1) == expression.length() - 1
         ? expression.substring(1, expression.length() - 1)
         : expression;
