@@ -25,7 +25,7 @@ record Alarm(
   static final double GOOD_TIME_LEFT = 0.4;
 
   /** A run is clearly late, or clearly in time, by this share of the SLA. */
-  static final double MARGIN = 0.2;
+  private static final double MARGIN = 0.2;
 
   static Alarm of(Trial trial, Method method, long slaMillis) {
     long deadline = trial.start() + slaMillis;

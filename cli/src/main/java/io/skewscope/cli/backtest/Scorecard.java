@@ -77,10 +77,7 @@ record Scorecard(List<Trial> trials, PrintWriter out) {
   }
 
   private void row(Object... cells) {
-    out.println(
-        "  %-18s %5s  %-13s %7s %7s %9s"
-            .formatted(cells[0], cells[1], cells[2], cells[3], cells[4], cells[5])
-            .stripTrailing());
+    out.println("  %-18s %5s  %-13s %7s %7s %9s".formatted(cells).stripTrailing());
   }
 
   /** Under SLAs from half to twice each run's true time. */

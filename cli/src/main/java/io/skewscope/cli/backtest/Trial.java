@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param moments in order of time
  */
 record Trial(Report truth, History history, List<Moment> moments) {
-  private static final long MIN_TICK_MILLIS = 250;
+
   private static final int MOST_TICKS = 1000;
 
   /** What was forecast at one time, and the stages that were running then. */
@@ -47,7 +47,7 @@ record Trial(Report truth, History history, List<Moment> moments) {
     Replay replay =
         new Replay(
             engine,
-            age -> Math.max(MIN_TICK_MILLIS, millis / MOST_TICKS),
+            age -> Math.max(Replay.MIN_TICK_MILLIS, millis / MOST_TICKS),
             ticked ->
                 moments.add(
                     new Moment(
@@ -117,23 +117,24 @@ record Trial(Report truth, History history, List<Moment> moments) {
     if (then == null) {
       return null;
     }
+    return switch (method) {
+      case SKEWSCOPE ->
+          moment.forecast().stages().get(new StageKey(stage.stageId(), stage.attempt()));
+      case LINEAR -> exactly(linear(then, moment.time()));
+      case USUAL -> exactly(usual(stage, moment.time()));
+    };
+  }
+
+  private @Nullable Long usual(StageRow stage, long now) {
     long[] earlier =
         history.runs().stream()
             .map(run -> run.longest(stage.fingerprint()))
             .filter(Objects::nonNull)
             .mapToLong(past -> past.end() - past.start())
             .toArray();
-    return switch (method) {
-      case SKEWSCOPE ->
-          moment.forecast().stages().get(new StageKey(stage.stageId(), stage.attempt()));
-      case LINEAR -> exactly(linear(then, moment.time()));
-      case USUAL ->
-          exactly(
-              earlier.length == 0
-                  ? null
-                  : Math.max(
-                      moment.time(), stage.submittedAt().toEpochMilli() + Medians.upper(earlier)));
-    };
+    return earlier.length == 0
+        ? null
+        : Math.max(now, stage.submittedAt().toEpochMilli() + Medians.upper(earlier));
   }
 
   /** Before any task has finished there is no pace to extend, and the stage might end at once. */

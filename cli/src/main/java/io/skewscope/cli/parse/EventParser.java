@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.skewscope.core.event.CountsChoice;
 import io.skewscope.core.event.Event;
+import io.skewscope.core.text.Words;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the lines of one application's log into the engine's events. */
 final class EventParser {
-  private final CountsChoice choice = new CountsChoice();
   private static final String PREFIX = "{\"Event\":\"";
   private static final String SQL = "org.apache.spark.sql.execution.ui.SparkListener";
   private static final long YEAR_2200 = 7_258_118_400_000L;
 
+  private final CountsChoice choice = new CountsChoice();
   private final Excerpt excerpt = new Excerpt();
   private final Map<Integer, String> queryOfJob = new HashMap<>();
   private final Set<String> queriesWhoseLastJobFailed = new HashSet<>();
@@ -39,7 +40,8 @@ final class EventParser {
       return event;
     } catch (StreamConstraintsException e) {
       if (String.valueOf(e.getMessage()).contains("nesting")) {
-        throw new LimitException("is nested deeper than the limit of 10,000 levels");
+        throw new LimitException(
+            "is nested deeper than the limit of " + Words.count(Json.MAX_NESTING, "level"));
       }
       throw e;
     }

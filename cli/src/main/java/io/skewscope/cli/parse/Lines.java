@@ -3,6 +3,7 @@ package io.skewscope.cli.parse;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.skewscope.cli.source.Codecs;
+import io.skewscope.core.text.Words;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -67,7 +68,7 @@ final class Lines implements Closeable {
     while (end == 0 && !exhausted) {
       if (filled > MAX_LINE_BYTES) {
         number++;
-        throw new LimitException("is longer than the limit of 256 MiB");
+        throw new LimitException("is longer than the limit of " + Words.bytes(MAX_LINE_BYTES));
       }
       int searched = filled;
       read();

@@ -21,7 +21,7 @@ public final class Replay implements Consumer<Event> {
   public static final LongUnaryOperator SPARSE = age -> Math.max(2000, age / 4);
 
   /** The engine forecasts no more often than this. */
-  private static final long MIN_TICK_MILLIS = 250;
+  public static final long MIN_TICK_MILLIS = 250;
 
   /** A warning is dated to this part of the run's age, so a whole day takes 1,700 ticks. */
   private static final long TICKS_PER_AGE = 200;
@@ -41,7 +41,8 @@ public final class Replay implements Consumer<Event> {
    * Drives an engine.
    *
    * @param spacing milliseconds to the next tick, given those since the latest stage began
-   * @param observer sees the engine after each tick; there are ticks only while a stage runs
+   * @param observer sees the engine after each tick; there are ticks only while a stage runs or a
+   *     forecast counts
    */
   public Replay(Engine engine, LongUnaryOperator spacing, Consumer<Engine> observer) {
     this.engine = engine;
@@ -50,11 +51,6 @@ public final class Replay implements Consumer<Event> {
   }
 
   /** The report of a log, or the stored report that the source turns out to be. */
-  public static Report report(LogSource log, Map<String, String> overrides) throws LogException {
-    return report(log, overrides, Policy.NONE);
-  }
-
-  /** The same, as if the agent had been given this policy. */
   public static Report report(LogSource log, Map<String, String> overrides, Policy policy)
       throws LogException {
     Engine engine = new Engine(overrides, null);

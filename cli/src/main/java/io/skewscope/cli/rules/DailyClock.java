@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Set;
 import java.util.StringJoiner;
 
@@ -12,11 +14,11 @@ import java.util.StringJoiner;
  * One wall-clock time of one zone, in PromQL, which knows only UTC. The zone's offsets are written
  * out for the years ahead, each worked out as the agent works its deadlines out.
  */
-record DailyClock(LocalTime time, java.time.ZoneId zone) {
+record DailyClock(LocalTime time, ZoneId zone) {
   static final int YEARS = 10;
 
   /** How long after the time it stays in view. */
-  static final int WINDOW_SECONDS = 12 * 3600;
+  private static final int WINDOW_SECONDS = 12 * 3600;
 
   /** The offset changes between two windows, so that neither is cut or opened again. */
   private static final int SWITCH_SECONDS = 15 * 3600;
@@ -55,8 +57,7 @@ record DailyClock(LocalTime time, java.time.ZoneId zone) {
   }
 
   private long secondsOn(LocalDate day) {
-    return java.time.ZonedDateTime.of(day, time, zone).toEpochSecond()
-        - day.toEpochDay() * DAY_SECONDS;
+    return ZonedDateTime.of(day, time, zone).toEpochSecond() - day.toEpochDay() * DAY_SECONDS;
   }
 
   /** Gives the occurrence in view if its local date, less these days, is one of the weekdays. */

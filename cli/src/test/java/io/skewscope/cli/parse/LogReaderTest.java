@@ -17,6 +17,7 @@ import io.skewscope.core.event.Event;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.TaskMetrics;
 import io.skewscope.core.event.TaskOutcome;
+import io.skewscope.core.policy.Policy;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -199,7 +200,11 @@ class LogReaderTest {
 
   @Test
   void readsADeepPlanAndRefusesOnePastTheLimit() throws LogException {
-    assertThat(Replay.report(Logs.source(planOfDepth(4999)), Map.of()).queries().get(0).plan())
+    assertThat(
+            Replay.report(Logs.source(planOfDepth(4999)), Map.of(), Policy.NONE)
+                .queries()
+                .get(0)
+                .plan())
         .startsWith("Project");
     assertThatThrownBy(() -> Logs.events(planOfDepth(5001)))
         .hasMessage("log: line 1 of the log is nested deeper than the limit of 10,000 levels");

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.skewscope.cli.Logs;
 import io.skewscope.cli.Logs.Codec;
 import io.skewscope.cli.source.LogException;
+import io.skewscope.core.policy.Policy;
 import io.skewscope.core.report.Report;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ class DamagedLogsTest {
   @Property(tries = 25, shrinking = ShrinkingMode.OFF, seed = "1")
   void aCutLogKeepsEveryWholeTask(@ForAll long seed) throws LogException {
     String cut = TEXT.substring(0, new Random(seed).nextInt(100, TEXT.length()));
-    Report report = Replay.report(Logs.source(cut), Map.of());
+    Report report = Replay.report(Logs.source(cut), Map.of(), Policy.NONE);
     assertThat(report.totals().tasks())
         .isEqualTo(
             cut.lines()
@@ -47,7 +48,7 @@ class DamagedLogsTest {
   void aCutCompressedLogKeepsItsBeginning(@ForAll Codec codec, @ForAll long seed) throws Exception {
     byte[] whole = encoded(codec);
     byte[] cut = Arrays.copyOf(whole, new Random(seed).nextInt(whole.length * 3 / 4, whole.length));
-    Report report = Replay.report(Logs.source(cut), Map.of());
+    Report report = Replay.report(Logs.source(cut), Map.of(), Policy.NONE);
     assertThat(report.application().name()).isEqualTo("nightly-orders");
     assertThat(report.totals().tasks()).isBetween(1L, (long) TASKS);
   }
@@ -60,7 +61,8 @@ class DamagedLogsTest {
       bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
     }
     try {
-      assertThat(Replay.report(Logs.source(bytes), Map.of()).totals().stages()).isBetween(0L, 20L);
+      assertThat(Replay.report(Logs.source(bytes), Map.of(), Policy.NONE).totals().stages())
+          .isBetween(0L, 20L);
     } catch (LogException refusal) {
       assertThat(refusal).hasMessageStartingWith("log: is ");
     }
@@ -84,7 +86,7 @@ class DamagedLogsTest {
     for (int i = 0; i < 3; i++) {
       lines.add(random.nextInt(lines.size()), lines.remove(random.nextInt(lines.size())));
     }
-    Report report = Replay.report(Logs.source(Logs.join(lines)), Map.of());
+    Report report = Replay.report(Logs.source(Logs.join(lines)), Map.of(), Policy.NONE);
     assertThat(report.totals().tasks())
         .isBetween(TASKS - report.health().eventsLost(), (long) TASKS);
   }

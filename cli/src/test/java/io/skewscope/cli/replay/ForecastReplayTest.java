@@ -7,6 +7,7 @@ import io.skewscope.cli.Logs;
 import io.skewscope.cli.source.LogException;
 import io.skewscope.core.engine.Engine;
 import io.skewscope.core.event.Event;
+import io.skewscope.core.policy.Policy;
 import io.skewscope.core.report.Report;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
@@ -36,10 +37,11 @@ class ForecastReplayTest {
 
   @Test
   void anSlaGetsATrailOfForecastsAndLeavesTheTotalsAlone() throws LogException {
-    Report watched = Replay.report(Logs.source(TEXT), SLA);
+    Report watched = Replay.report(Logs.source(TEXT), SLA, Policy.NONE);
     double hotSeconds = watched.stages().get(watched.stages().size() - 1).seconds();
 
     assertThat(watched.sla().forecasts()).hasSizeGreaterThan((int) hotSeconds);
-    assertThat(watched.totals()).isEqualTo(Replay.report(Logs.source(TEXT), Map.of()).totals());
+    assertThat(watched.totals())
+        .isEqualTo(Replay.report(Logs.source(TEXT), Map.of(), Policy.NONE).totals());
   }
 }

@@ -9,6 +9,7 @@ import io.skewscope.cli.Logs;
 import io.skewscope.cli.parse.LogReader;
 import io.skewscope.cli.source.LogException;
 import io.skewscope.core.engine.Engine;
+import io.skewscope.core.policy.Policy;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.Kind;
 import io.skewscope.core.report.Reason;
@@ -24,7 +25,7 @@ class ReplayTest {
   @Test
   void seesTheHotTaskOfARunThatWasKilledBeforeItEnded() throws LogException {
     int hotEnd = TEXT.lastIndexOf("{\"Event\":\"SparkListenerTaskEnd\"");
-    Report report = Replay.report(Logs.source(TEXT.substring(0, hotEnd)), Map.of());
+    Report report = Replay.report(Logs.source(TEXT.substring(0, hotEnd)), Map.of(), Policy.NONE);
     assertThat(report.application().state()).isEqualTo(State.UNKNOWN);
     assertThat(report.findings())
         .filteredOn(finding -> finding.kind() == Kind.UNHANDLED_SKEW)
@@ -44,6 +45,7 @@ class ReplayTest {
     assertThat(ticks).isSorted().doesNotHaveDuplicates();
     assertThat((double) ticks.stream().filter(tick -> tick > submitted).count())
         .isCloseTo(hot.seconds(), within(1.0));
-    assertThat(report.totals()).isEqualTo(Replay.report(Logs.source(TEXT), Map.of()).totals());
+    assertThat(report.totals())
+        .isEqualTo(Replay.report(Logs.source(TEXT), Map.of(), Policy.NONE).totals());
   }
 }
