@@ -15,7 +15,8 @@ public final class Inbox {
   /** About what one task's event holds on to, with its place in the queue. */
   public static final int SMALL = 150;
 
-  static final long CAPACITY_BYTES = 16L << 20;
+  private static final long CAPACITY_BYTES = 20L << 20;
+  private static final long KEEPING_UP_BYTES = 4L << 20;
 
   /** An event that is made on the engine's thread, from objects of Spark's that weigh this much. */
   private record Deferred(long bytes, Supplier<? extends Event> make) {}
@@ -52,15 +53,20 @@ public final class Inbox {
     return held < CAPACITY_BYTES / 64 || held + weight < CAPACITY_BYTES / 2;
   }
 
-  /** Whether the engine is keeping up, so that details can be afforded. */
+  /** Whether the engine is keeping up, so that Spark's own objects can wait here. */
   public boolean isNearlyEmpty() {
-    return bytes.get() < CAPACITY_BYTES / 32;
+    return bytes.get() < KEEPING_UP_BYTES;
+  }
+
+  /** Counts an event that did not get here. */
+  public void countDropped() {
+    dropped.incrementAndGet();
   }
 
   private boolean admits(long weight) {
     boolean fits = bytes.get() + weight <= CAPACITY_BYTES;
     if (!fits) {
-      dropped.incrementAndGet();
+      countDropped();
     }
     return fits;
   }

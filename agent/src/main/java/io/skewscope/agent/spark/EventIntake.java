@@ -53,6 +53,7 @@ import scala.Tuple2;
  */
 public final class EventIntake {
   private static final long STAGE_BYTES = 16_000;
+  private static final long RDD_BYTES = 500;
   private static final long PLAN_BYTES_PER_CHAR = 8;
 
   private final Inbox inbox;
@@ -120,8 +121,10 @@ public final class EventIntake {
   private void stageSubmitted(StageInfo info, @Nullable Properties properties) {
     StageKey key = new StageKey(info.stageId(), info.attemptNumber());
     long time = Scala.orElse(info.submissionTime(), System.currentTimeMillis());
+    int rdds = Scala.list(Object.class, info, "rddInfos").size();
+    tasks.expect(key.id(), rdds);
     inbox.add(
-        STAGE_BYTES,
+        STAGE_BYTES + RDD_BYTES * rdds,
         () -> {
           health.attempt(Component.LISTENER, false, () -> heartbeats.learnNames(key, info));
           return new StageSubmitted(

@@ -9,6 +9,7 @@ import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.event.TaskMetrics;
 import io.skewscope.core.event.TaskOutcome;
 import io.skewscope.core.text.Words;
+import java.util.Arrays;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.ExecutorLostFailure;
 import org.apache.spark.Success$;
@@ -21,43 +22,77 @@ import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.scheduler.TaskInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Copies task events into small records. This is the agent's hot path on the listener bus. */
+/**
+ * Turns task events into small records. This is the agent's hot path on the listener bus, where
+ * most of the cost would be cache misses on Spark's objects. So they are read on the engine's
+ * thread, unless that has fallen so far behind that too many would stay alive.
+ */
 final class TaskIntake {
-  private static final long ACCUMULABLES_BYTES = 8_000;
+  private static final int STAGES = 64;
+  private static final int BYTES_PER_TASK = 3000;
+  private static final int BYTES_PER_RDD = 500;
+
   private static final int MAX_MESSAGE_CHARS = 2000;
 
   private final Inbox inbox;
+
+  /** What a task's event holds on to, by stage id. It grows with the stage's operators. */
+  private final int[] weights = new int[STAGES];
+
+  /** Used on the engine's thread. */
   private final CountsChoice choice = new CountsChoice();
 
   TaskIntake(Inbox inbox) {
     this.inbox = inbox;
+    Arrays.fill(weights, BYTES_PER_TASK);
+  }
+
+  void expect(int stageId, int rdds) {
+    weights[Math.floorMod(stageId, STAGES)] = BYTES_PER_TASK + BYTES_PER_RDD * rdds;
   }
 
   void started(SparkListenerTaskStart start) {
-    inbox.offer(
-        new TaskStarted(attempt(start.stageId(), start.stageAttemptId(), start.taskInfo())));
+    if (inbox.isNearlyEmpty()) {
+      inbox.add(weightOf(start.stageId()), () -> copy(start));
+    } else {
+      inbox.offer(copy(start));
+    }
   }
 
   void ended(SparkListenerTaskEnd end) {
-    TaskInfo info = end.taskInfo();
-    TaskAttempt attempt = attempt(end.stageId(), end.stageAttemptId(), info);
-    long time = Math.max(info.finishTime(), info.launchTime());
-    TaskOutcome outcome = outcomeOf(end.reason());
-    TaskMetrics metrics = metricsOf(end.taskMetrics());
-    if (choice.wants(end.stageId(), info.index(), time - info.launchTime())
-        && inbox.isNearlyEmpty()) {
-      inbox.add(
-          ACCUMULABLES_BYTES,
-          () ->
-              new TaskEnded(
-                  attempt,
-                  time,
-                  outcome,
-                  metrics,
-                  Accumulables.updates(Scala.list(AccumulableInfo.class, info, "accumulables"))));
+    if (inbox.isNearlyEmpty()) {
+      inbox.add(weightOf(end.stageId()), () -> copy(end, countsOf(end)));
     } else {
-      inbox.offer(new TaskEnded(attempt, time, outcome, metrics, OperatorCounts.NONE));
+      inbox.offer(copy(end, OperatorCounts.NONE));
     }
+  }
+
+  private int weightOf(int stageId) {
+    return weights[Math.floorMod(stageId, STAGES)];
+  }
+
+  private OperatorCounts countsOf(SparkListenerTaskEnd end) {
+    TaskInfo info = end.taskInfo();
+    return choice.wants(end.stageId(), info.index(), finishOf(info) - info.launchTime())
+        ? Accumulables.updates(Scala.list(AccumulableInfo.class, info, "accumulables"))
+        : OperatorCounts.NONE;
+  }
+
+  private static TaskStarted copy(SparkListenerTaskStart start) {
+    return new TaskStarted(attempt(start.stageId(), start.stageAttemptId(), start.taskInfo()));
+  }
+
+  private static TaskEnded copy(SparkListenerTaskEnd end, OperatorCounts counts) {
+    return new TaskEnded(
+        attempt(end.stageId(), end.stageAttemptId(), end.taskInfo()),
+        finishOf(end.taskInfo()),
+        outcomeOf(end.reason()),
+        metricsOf(end.taskMetrics()),
+        counts);
+  }
+
+  private static long finishOf(TaskInfo info) {
+    return Math.max(info.finishTime(), info.launchTime());
   }
 
   private static TaskAttempt attempt(int stageId, int stageAttempt, TaskInfo info) {

@@ -31,24 +31,47 @@ import scala.Option;
  * which JMH cannot do for threads that the listener starts itself.
  */
 public final class ListenerBenchmark {
-  private static final int TASKS = 50_000;
   private static final int WARM_UP_ROUNDS = 5;
   private static final int ROUNDS = 9;
   private static final int PORT = 24937;
   private static final String AGENT = "Skewscope";
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
+  /** How the events come: so many at once, then a pause. */
+  private enum Pace {
+    STEADY("10,000 tasks a second, in lots of 100", 10_000, 200, 10),
+    BURST("a burst of 100,000 events", 50_000, 100_000, 0);
+
+    private final String title;
+    private final int tasks;
+    private final int eventsAtOnce;
+    private final int pauseMillis;
+
+    Pace(String title, int tasks, int eventsAtOnce, int pauseMillis) {
+      this.title = title;
+      this.tasks = tasks;
+      this.eventsAtOnce = eventsAtOnce;
+      this.pauseMillis = pauseMillis;
+    }
+  }
+
   private record Cost(double onBus, double inAll) {}
 
   private ListenerBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
-    RecordedStage stage = RecordedStage.of(Path.of(arguments[0]), TASKS);
+    RecordedStage stage = RecordedStage.of(Path.of(arguments[0]), Pace.BURST.tasks);
+    for (Pace pace : List.of(Pace.BURST, Pace.STEADY)) {
+      compare(stage, pace);
+    }
+  }
+
+  private static void compare(RecordedStage stage, Pace pace) throws Exception {
     Map<String, List<Cost>> costs = new LinkedHashMap<>();
     for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
       for (String name :
           List.of("an empty listener", "sparkMeasure 0.28", "AppStatusListener", AGENT)) {
-        Cost cost = measure(name, stage, round == 0);
+        Cost cost = measure(name, stage, pace);
         if (round >= WARM_UP_ROUNDS) {
           costs.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
         }
@@ -56,9 +79,9 @@ public final class ListenerBenchmark {
     }
     System.out.printf(
         Locale.ROOT,
-        "%nCPU ns for each task's start and end; the median of %d bursts of %,d events%n%-20s %8s %12s%n",
+        "%nCPU ns for each task's start and end, at %s; the median of %d%n%-20s %8s %12s%n",
+        pace.title,
         ROUNDS,
-        2 * TASKS,
         "",
         "bus",
         "all threads");
@@ -76,36 +99,38 @@ public final class ListenerBenchmark {
     return costs.stream().mapToDouble(figure).sorted().toArray()[costs.size() / 2];
   }
 
-  private static Cost measure(String name, RecordedStage stage, boolean first) throws Exception {
+  private static Cost measure(String name, RecordedStage stage, Pace pace) throws Exception {
     SparkConf conf =
         new SparkConf()
             .set("spark.appStateStore.asyncTracking.enable", "false")
             .set("spark.skewscope.bind", "127.0.0.1")
             .set("spark.skewscope.port", "" + PORT);
-    long constructing = THREADS.getCurrentThreadCpuTime();
     SparkListenerInterface listener = create(name, conf);
-    if (first && name.equals(AGENT)) {
-      System.out.printf(
-          Locale.ROOT,
-          "The agent's first constructor call: %.0f ms of CPU%n",
-          (THREADS.getCurrentThreadCpuTime() - constructing) / 1e6);
-    }
     ReplayListenerBus bus = new ReplayListenerBus();
-    stage.before().forEach(event -> bus.doPostEvent(listener, event));
+    post(stage.before(), bus, listener);
     awaitAgent(name, 0);
     long othersBefore = agentThreadsNanos();
-    long start = THREADS.getCurrentThreadCpuTime();
-    for (SparkListenerEvent event : stage.tasks()) {
-      bus.doPostEvent(listener, event);
+    double onBus = 0;
+    for (int first = 0; first < 2 * pace.tasks; first += pace.eventsAtOnce) {
+      long start = THREADS.getCurrentThreadCpuTime();
+      post(stage.tasks().subList(first, first + pace.eventsAtOnce), bus, listener);
+      onBus += (double) (THREADS.getCurrentThreadCpuTime() - start);
+      Thread.sleep(pace.pauseMillis);
     }
-    double onBus = (double) (THREADS.getCurrentThreadCpuTime() - start);
-    awaitAgent(name, TASKS);
+    awaitAgent(name, pace.tasks);
     double others = (double) (agentThreadsNanos() - othersBefore);
     bus.doPostEvent(
         listener,
         JsonProtocol.sparkEventFromJson(
             "{\"Event\":\"SparkListenerApplicationEnd\",\"Timestamp\":1}"));
-    return new Cost(onBus / TASKS, (onBus + others) / TASKS);
+    return new Cost(onBus / pace.tasks, (onBus + others) / pace.tasks);
+  }
+
+  private static void post(
+      List<SparkListenerEvent> events, ReplayListenerBus bus, SparkListenerInterface listener) {
+    for (SparkListenerEvent event : events) {
+      bus.doPostEvent(listener, event);
+    }
   }
 
   private static SparkListenerInterface create(String name, SparkConf conf)
