@@ -38,14 +38,21 @@ spec:
               and on (job, instance, app_id) skewscope:heard
             )
 
-        # The application that speaks for each run. A query's findings can have a pipeline of their own.
+        # The application that speaks for each run. A guest, a pipeline that queries have set on a shared
+        # server, has no heartbeat of its own.
         - record: skewscope:latest_try
           expr: |
             topk by (pipeline, run_id) (1,
               max by (pipeline, run_id, app_id) (last_over_time(skewscope_agent_heartbeat_timestamp_seconds[30m]))
               or
-              group by (pipeline, run_id, app_id) (skewscope:news) * time()
+              group by (pipeline, run_id, app_id) (
+                skewscope:news or (skewscope_sla_state and on (job, instance, app_id) skewscope:heard)
+              ) * time()
             )
+
+        # The same without guests. What happens to any guest also counts against its host's deadline.
+        - record: skewscope:host
+          expr: skewscope:latest_try and on (pipeline, app_id) last_over_time(skewscope_agent_heartbeat_timestamp_seconds[30m])
 
         # From when a try's failure needs a person: always on the last try, else once a rerun would miss.
         # Absent without a deadline, and for a run that may not page.
@@ -107,9 +114,9 @@ spec:
         # It never begins after the deadline, but lasts through it, so that the breach need not page again.
         - alert: SkewscopeSlaAtRisk
           expr: |
-            max without (job, instance, app_id) (skewscope_sla_certain_miss == 1 and skewscope:live)
+            max without (job, instance, app_id) (skewscope_sla_certain_miss == 1 and on (job, instance, app_id) skewscope:live)
             unless on (pipeline, run_id) (
-              (skewscope_sla_breached == 1 and skewscope:live)
+              (skewscope_sla_breached == 1 and on (job, instance, app_id) skewscope:live)
               unless on (pipeline, run_id) ALERTS{alertname="SkewscopeSlaAtRisk", severity="page"}
             )
           # Outlasts a missed scrape, and the wait for SkewscopeDriverVanished: a crash is no recovery.
@@ -119,7 +126,7 @@ spec:
           annotations:
             summary: "{{ $labels.pipeline }} will miss its deadline"
             cause: &sla_cause >-
-              {{ with printf "skewscope_sla_risk{kind!='none'} and on (app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "skewscope_sla_risk{kind!='none'} and on (pipeline, app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
               {{ . | first | label "kind" }}/{{ . | first | label "reason" }}
               {{- else }}No skew or straggler is to blame.{{ end }}
             time_left: &time_left >-
@@ -128,14 +135,14 @@ spec:
               {{ humanizeDuration $left | reReplaceAll "^-" "" }} {{ if ge $left 0.0 }}to{{ else }}past{{ end }} the deadline
               {{- else }}No deadline is set.{{ end }}
             action: &sla_action >-
-              {{ with printf "skewscope_sla_risk and on (app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "skewscope_sla_risk and on (pipeline, app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
               {{ $action := . | first | label "action" -}}
               {{ if eq $action "rerun" }}Stop the run and rerun it with the fix, which meets the deadline.
               {{- else if eq $action "wait" }}Wait: a rerun would not do better.
               {{- else }}Neither waiting nor a rerun meets the deadline. Warn those who need the output.{{ end }}
               {{- else }}Warn those who need the output.{{ end }}
             fix: &sla_fix >-
-              {{ with printf "skewscope_finding_fix{severity='warning'} and on (app_id, kind, reason) skewscope_sla_risk and on (app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "(skewscope_finding_fix{pipeline=%[1]q,severity='warning'} or skewscope_finding_fix{severity='warning'} and on (app_id) skewscope:host{pipeline=%[1]q,run_id=%[2]q}) and on (app_id, kind, reason) (skewscope_sla_risk and on (pipeline, app_id) skewscope:latest_try{pipeline=%[1]q,run_id=%[2]q})" $labels.pipeline $labels.run_id | query -}}
               {{ with . | first | label "settings" }}Set {{ . }}{{ else }}The report has it ({{ . | first | label "technique" }}).{{ end }}
               {{- else }}None is known.{{ end }}
             runbook_url: &at_risk_runbook '{{ query "skewscope:links" | first | label "runbooks" }}/SkewscopeSlaAtRisk.md'
@@ -145,13 +152,13 @@ spec:
               {{- with printf "skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
               {{ . | first | label "app_id" | urlquery }}{{ end }}
             report_url: &report >-
-              {{ with printf "last_over_time(skewscope_report_stored{run_id=%[2]q}[30m]) and on (app_id) skewscope:latest_try{pipeline=%[1]q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "last_over_time(skewscope_report_stored{run_id=%[2]q}[30m]) and on (pipeline, app_id) skewscope:latest_try{pipeline=%[1]q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
               {{ query "skewscope:links" | first | label "reports" -}}
               /{{ . | first | label "report" | urlquery | reReplaceAll "[+]" "%20" | reReplaceAll "%2F" "/" }}.html
               {{- end }}
 
         - alert: SkewscopeSlaAtRisk
-          expr: max without (job, instance, app_id) (skewscope_sla_at_risk == 1 and skewscope_sla_certain_miss == 0 and skewscope:live)
+          expr: max without (job, instance, app_id) (skewscope_sla_at_risk == 1 and skewscope_sla_certain_miss == 0 and on (job, instance, app_id) skewscope:live)
           for: 1m
           keep_firing_for: 3m
           labels:
@@ -168,7 +175,7 @@ spec:
 
         # A late query that has ended is still breached, but no longer a certain miss.
         - alert: SkewscopeSlaBreached
-          expr: max without (job, instance, app_id) (skewscope_sla_breached == 1 and skewscope_sla_certain_miss == 1 and skewscope:live)
+          expr: max without (job, instance, app_id) (skewscope_sla_breached == 1 and skewscope_sla_certain_miss == 1 and on (job, instance, app_id) skewscope:live)
           keep_firing_for: 3m
           labels:
             severity: page
@@ -184,20 +191,20 @@ spec:
 
         # The follow-up. It also catches a run that was late by less than one scrape.
         - alert: SkewscopeSlaBreached
-          expr: max without (job, instance, app_id) (skewscope_sla_breached == 1 and skewscope:heard)
+          expr: max without (job, instance, app_id) (skewscope_sla_breached == 1 and on (job, instance, app_id) skewscope:heard)
           keep_firing_for: 15m
           labels:
             severity: ticket
           annotations:
             summary: "{{ $labels.pipeline }} missed its deadline"
             cause: &costliest_cause >-
-              {{ with printf "topk(1, skewscope_finding_lost_seconds{severity='warning'} and on (app_id) skewscope:latest_try{pipeline=%q,run_id=%q})" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "topk(1, skewscope_finding_lost_seconds{severity='warning'} and on (pipeline, app_id) skewscope:latest_try{pipeline=%[1]q,run_id=%[2]q} or skewscope_finding_lost_seconds{severity='warning'} and on (app_id) skewscope:host{pipeline=%[1]q,run_id=%[2]q})" $labels.pipeline $labels.run_id | query -}}
               {{ . | first | label "kind" }}/{{ . | first | label "reason" }}
               {{- else }}No skew or straggler is to blame.{{ end }}
             time_left: *time_left
             action: Remove the cause before the next run.
             fix: &costliest_fix >-
-              {{ with printf "skewscope_finding_fix and on (app_id, kind, reason, severity) topk(1, skewscope_finding_lost_seconds{severity='warning'} and on (app_id) skewscope:latest_try{pipeline=%q,run_id=%q})" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "skewscope_finding_fix and on (pipeline, app_id, kind, reason, severity) topk(1, skewscope_finding_lost_seconds{severity='warning'} and on (pipeline, app_id) skewscope:latest_try{pipeline=%[1]q,run_id=%[2]q} or skewscope_finding_lost_seconds{severity='warning'} and on (app_id) skewscope:host{pipeline=%[1]q,run_id=%[2]q})" $labels.pipeline $labels.run_id | query -}}
               {{ with . | first | label "settings" }}Set {{ . }}{{ else }}The report has it ({{ . | first | label "technique" }}).{{ end }}
               {{- else }}None is known.{{ end }}
             runbook_url: *breached_runbook
@@ -210,8 +217,8 @@ spec:
             count(
               group by (pipeline) (
                 (skewscope_sla_at_risk == 1 or skewscope_sla_breached == 1)
-                and skewscope:live
-                unless skewscope_run_may_page == 0
+                and on (job, instance, app_id) skewscope:live
+                unless on (job, instance, app_id) skewscope_run_may_page == 0
               )
             ) >= 5
             and on () ALERTS{alertname=~"SkewscopeSlaAtRisk|SkewscopeSlaBreached", severity="page"}
@@ -225,8 +232,15 @@ spec:
             runbook_url: '{{ query "skewscope:links" | first | label "runbooks" }}/SkewscopeManyPipelinesLate.md'
             dashboard_url: &fleet_dashboard '{{ query "skewscope:links" | first | label "grafana" }}/d/skewscope-fleet'
 
+        - record: skewscope:failing_on_deadline
+          expr: |
+            skewscope:news{kind="skew_failure"} and on (pipeline, app_id) skewscope:failure_pages_from < time()
+            or
+            skewscope:news{kind="skew_failure"}
+            and on (app_id) (skewscope:failure_pages_from < time() and on (pipeline, app_id) skewscope:host)
+
         - alert: SkewscopeHotPartitionFailing
-          expr: max without (app_id) (skewscope:news{kind="skew_failure"} and on (app_id) skewscope:failure_pages_from < time())
+          expr: max without (app_id) (skewscope:failing_on_deadline)
           keep_firing_for: 15m
           labels:
             severity: page
@@ -244,7 +258,7 @@ spec:
             report_url: *report
 
         - alert: SkewscopeHotPartitionFailing
-          expr: max without (app_id) (skewscope:news{kind="skew_failure"} unless on (app_id) skewscope:failure_pages_from < time())
+          expr: max without (app_id) (skewscope:news{kind="skew_failure"} unless skewscope:failing_on_deadline)
           keep_firing_for: 15m
           labels:
             severity: ticket
@@ -349,7 +363,7 @@ spec:
           annotations:
             summary: >-
               {{ $labels.pipeline }} is heading far past its usual
-              {{ with printf "skewscope_run_usual_seconds and on (app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
+              {{ with printf "skewscope_run_usual_seconds and on (pipeline, app_id) skewscope:latest_try{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
               {{ . | first | value | humanizeDuration }}{{ else }}time{{ end }}
             cause: *costliest_cause
             time_left: *time_left

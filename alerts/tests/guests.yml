@@ -1,0 +1,64 @@
+# A shared server. "sales" and "ads" are guests: pipelines that queries have set.
+rule_files: [../skewscope.rules.yml]
+evaluation_interval: 15s
+tests:
+  - name: a guest's late query pages its own team, with its own cause, fix and report
+    interval: 1m
+    input_series:
+      - series: skewscope_agent_heartbeat_timestamp_seconds{job="spark", pipeline="server", app_id="s", run_id="s", team="platform"}
+        values: 0+60x40
+      - series: skewscope_application_running{job="spark", pipeline="server", app_id="s", run_id="s", team="platform"}
+        values: 1x40
+      - series: skewscope_report_stored{job="spark", pipeline="server", app_id="s", run_id="s", team="platform", report="server/s"}
+        values: 1x40
+      - series: skewscope_sla_state{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales", state="at_risk"}
+        values: 1x5 stale
+      - series: skewscope_sla_at_risk{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 1x5 stale
+      - series: skewscope_sla_certain_miss{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 1x5 stale
+      - series: skewscope_sla_breached{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 0x5 stale
+      - series: skewscope_sla_deadline_timestamp_seconds{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 660x5 stale
+      - series: skewscope_sla_risk{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales", kind="unhandled_skew", reason="below_threshold", action="rerun"}
+        values: 1x5 stale
+      - series: skewscope_report_stored{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales", report="sales/s"}
+        values: 1x5 stale
+      - series: skewscope_finding_fix{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales", kind="unhandled_skew", reason="below_threshold", severity="warning", technique="settings", settings="threshold=8m"}
+        values: 1x5 stale
+      - series: skewscope_sla_risk{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads", kind="straggler", reason="gc", action="wait"}
+        values: 1x5 stale
+      - series: skewscope_report_stored{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads", report="ads/s"}
+        values: 1x5 stale
+      - series: skewscope_finding_fix{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads", kind="unhandled_skew", reason="below_threshold", severity="warning", technique="settings", settings="threshold=1m"}
+        values: 1x5 stale
+      - series: skewscope_finding_active{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads", kind="skew_failure", reason="out_of_memory", severity="warning"}
+        values: 1x5 stale
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: SkewscopeSlaAtRisk
+        exp_alerts:
+          - exp_labels: {pipeline: sales, run_id: s, team: sales, severity: page}
+            exp_annotations:
+              summary: sales will miss its deadline
+              cause: unhandled_skew/below_threshold
+              time_left: 10m 0s to the deadline
+              action: Stop the run and rerun it with the fix, which meets the deadline.
+              fix: Set threshold=8m
+              runbook_url: https://docs.invalid/skewscope/docs/runbooks/SkewscopeSlaAtRisk.md
+              dashboard_url: http://localhost:3000/d/skewscope-run?var-pipeline=sales&var-app_id=s
+              report_url: https://reports.invalid/skewscope/sales/s.html
+    promql_expr_test:
+      # One guest's deadline does not make another's failure a page.
+      - eval_time: 2m
+        expr: &firing count by (alertname, severity, team) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - {labels: '{alertname="SkewscopeSlaAtRisk", severity="page", team="sales"}', value: 1}
+          - {labels: '{alertname="SkewscopeHotPartitionFailing", severity="ticket", team="ads"}', value: 1}
+      # A guest whose rows go has not vanished.
+      - eval_time: 12m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="SkewscopeHotPartitionFailing", severity="ticket", team="ads"}', value: 1}
+      - {eval_time: 30m, expr: *firing, exp_samples: []}
