@@ -12,6 +12,8 @@ import io.skewscope.agent.spark.EventIntake;
 import io.skewscope.agent.spark.Inspector;
 import io.skewscope.agent.spark.Scala;
 import io.skewscope.core.engine.Engine;
+import io.skewscope.core.event.Event.ApplicationEnded;
+import io.skewscope.core.event.Event.ApplicationStarted;
 import io.skewscope.core.event.Event.Configured;
 import io.skewscope.core.event.Event.PolicyLoaded;
 import io.skewscope.core.settings.Redactor;
@@ -22,10 +24,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerApplicationStart;
 import org.apache.spark.scheduler.SparkListenerEvent;
 
 /** The agent of one SparkContext: wires its parts together, and stops them with the application. */
@@ -36,23 +40,41 @@ public final class Agent implements Consumer<SparkListenerEvent> {
   /** The applications that have an agent, so that a listener named twice acts once. */
   private static final Set<String> ATTACHED = ConcurrentHashMap.newKeySet();
 
-  private final String applicationId;
+  private final ApplicationStarted application;
+  private final Settings settings;
+  private final SparkConf conf;
+  private final Inbox inbox = new Inbox();
   private final Health health;
-
+  private final Driver driver;
+  private final Inspector inspector;
   private final EventIntake intake;
   private final Optional<PolicyLoader> policy;
   private final Thread engineThread;
+
+  /** Waits for the final report where a full listener bus has dropped the application's end. */
+  private final Thread exitHook;
+
+  private final AtomicBoolean released = new AtomicBoolean();
 
   /** Called by name from the listener. Does as little as it can on the thread that starts Spark. */
   public static Consumer<SparkListenerEvent> attach(SparkConf conf) {
     Map<String, String> properties = Scala.properties(conf);
     List<String> warnings = new ArrayList<>();
     Settings settings = Settings.read(properties, warnings::add);
-    String applicationId = properties.getOrDefault("spark.app.id", "unknown");
-    if (!settings.enabled() || !ATTACHED.add(applicationId)) {
+    ApplicationStarted application =
+        new ApplicationStarted(
+            System.currentTimeMillis(),
+            properties.getOrDefault("spark.app.id", "unknown"),
+            properties.get("spark.app.attempt.id"),
+            properties.getOrDefault("spark.app.name", ""),
+            "");
+    if (!settings.enabled() || ATTACHED.contains(application.id())) {
       return event -> {};
     }
-    return new Agent(conf.clone(), properties, settings, warnings, applicationId);
+    Agent agent = new Agent(conf.clone(), properties, settings, warnings, application);
+    ATTACHED.add(application.id());
+    agent.engineThread.start();
+    return agent;
   }
 
   private Agent(
@@ -60,30 +82,40 @@ public final class Agent implements Consumer<SparkListenerEvent> {
       Map<String, String> properties,
       Settings settings,
       List<String> warnings,
-      String applicationId) {
-    this.applicationId = applicationId;
-    Inbox inbox = new Inbox();
+      ApplicationStarted application) {
+    this.application = application;
+    this.settings = settings;
+    this.conf = conf;
     health = new Health(inbox, new Redactor(properties));
     warnings.forEach(warning -> health.problem(Component.SETTINGS, warning));
     inbox.add(new Configured(properties));
-    Driver driver = new Driver(applicationId);
-    Inspector inspector = new Inspector(driver, settings, inbox, health);
+    driver = new Driver(application.id());
+    inspector = new Inspector(driver, settings, inbox, health);
     intake = new EventIntake(inbox, inspector, health);
-    policy = Optional.ofNullable(settings.policy()).map(uri -> new PolicyLoader(uri, conf, health));
-    engineThread =
+    engineThread = Threads.daemon("engine", Component.ENGINE, health, this::runEngine);
+    exitHook =
         Threads.daemon(
-            "engine",
+            "exit",
+            Component.ENGINE,
             health,
             () -> {
-              Engine engine =
-                  new Engine(Map.of(), settings.sampleKeys() ? inspector::sample : null);
-              policy.ifPresent(loader -> engine.accept(new PolicyLoaded(loader.await())));
-              try (inspector) {
-                new EngineLoop(engine, inbox, driver, health)
-                    .run(first -> new Outputs(first, settings, conf, inbox, health));
+              if (driver.isStopped()) {
+                stop();
               }
             });
-    engineThread.start();
+    policy = Optional.ofNullable(settings.policy()).map(uri -> new PolicyLoader(uri, conf, health));
+  }
+
+  private void runEngine() {
+    try (inspector) {
+      health.guard(Component.ENGINE, () -> Runtime.getRuntime().addShutdownHook(exitHook));
+      Engine engine = new Engine(Map.of(), settings.sampleKeys() ? inspector::sample : null);
+      policy.ifPresent(loader -> engine.accept(new PolicyLoaded(loader.await())));
+      new EngineLoop(engine, inbox, driver, health)
+          .run(first -> new Outputs(first, settings, conf, inbox, health));
+    } finally {
+      release();
+    }
   }
 
   @Override
@@ -92,23 +124,49 @@ public final class Agent implements Consumer<SparkListenerEvent> {
       intake.accept(event);
     } catch (Throwable fault) {
       health.fault(Component.LISTENER, fault);
+      replace(event);
     }
     if (event instanceof SparkListenerApplicationEnd) {
       stop();
     }
   }
 
+  /** Without a start and an end there would be no report to tell of the loss. */
+  private void replace(SparkListenerEvent lost) {
+    if (lost instanceof SparkListenerApplicationStart) {
+      inbox.add(application);
+    } else if (lost instanceof SparkListenerApplicationEnd) {
+      inbox.add(new ApplicationEnded(System.currentTimeMillis()));
+    } else {
+      inbox.countDropped();
+    }
+  }
+
   private void stop() {
-    ATTACHED.remove(applicationId);
-    policy.ifPresent(PolicyLoader::close);
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(EXIT_WAIT_MILLIS);
     try {
-      LockSupport.unpark(engineThread);
-      engineThread.join(EXIT_WAIT_MILLIS);
+      inbox.wake();
+      policy.ifPresent(PolicyLoader::close);
+      TimeUnit.NANOSECONDS.timedJoin(engineThread, deadline - System.nanoTime());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-
       engineThread.interrupt();
+      release();
+    }
+  }
+
+  /** Leaves nothing of this application in a JVM that goes on. */
+  private void release() {
+    if (released.getAndSet(true)) {
+      return;
+    }
+    inbox.close();
+    ATTACHED.remove(application.id());
+    try {
+      Runtime.getRuntime().removeShutdownHook(exitHook);
+    } catch (IllegalStateException exiting) {
+      // The hook is running, and ends with the engine's thread.
     }
   }
 }

@@ -14,7 +14,7 @@ import io.skewscope.core.settings.PipelineName;
 import io.skewscope.core.settings.Setting;
 import io.skewscope.core.text.FindingText;
 import io.skewscope.core.text.Words;
-import java.util.LinkedHashSet;
+import io.skewscope.core.track.Latest;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,10 @@ final class DriverLog {
   private static final int MAX_REMEMBERED = 5000;
   private static final int FINDINGS_IN_SUMMARY = 5;
 
-  private final Set<String> told = new LinkedHashSet<>();
+  private final Set<String> told = Latest.set(MAX_REMEMBERED);
+
+  /** Apart, since a stream that is always late would push its findings out of the other set. */
+  private final Set<String> risksTold = Latest.set(MAX_REMEMBERED);
 
   void started(Report report, @Nullable String url) {
     String pipeline = report.application().pipeline();
@@ -45,31 +48,38 @@ final class DriverLog {
     List<Finding> fresh =
         report.findings().stream().filter(finding -> told.add(finding.id())).toList();
     for (Finding finding : fresh) {
+      String line = whose(finding.pipeline(), report) + FindingText.line(finding);
       if (finding.kind() == Kind.HANDLED_SKEW) {
-        Health.LOG.info("Skewscope: {}", FindingText.line(finding));
+        Health.LOG.info("Skewscope: {}", line);
       } else {
-        Health.LOG.warn("Skewscope: {}", FindingText.line(finding));
+        Health.LOG.warn("Skewscope: {}", line);
       }
     }
-    tellOfRisk(report);
-    while (told.size() > MAX_REMEMBERED) {
-      told.remove(told.iterator().next());
+    if (report.application().state() == State.RUNNING) {
+      if (report.pipelines().isEmpty()) {
+        tellOfRisk("", report.sla());
+      }
+      report.pipelines().forEach(share -> tellOfRisk(whose(share.pipeline(), report), share.sla()));
+      tellOfDrift(report);
     }
     return fresh;
   }
 
-  /** Each step for the worse is told once for each deadline, as is each drift. */
-  private void tellOfRisk(Report report) {
-    Sla sla = report.sla();
-    if (report.application().state() != State.RUNNING) {
-      return;
+  private static String whose(String pipeline, Report report) {
+    return pipeline.equals(report.application().pipeline())
+        ? ""
+        : "[" + Words.oneLine(pipeline) + "] ";
+  }
+
+  /** Each step for the worse is told once for each deadline. */
+  private void tellOfRisk(String whose, Sla sla) {
+    if (sla.isLate()
+        && risksTold.add(whose + sla.state() + "/" + sla.certainMiss() + "/" + sla.deadline())) {
+      Health.LOG.warn("Skewscope: {}{}", whose, FindingText.sla(sla));
     }
-    if ((sla.state() == Sla.Standing.AT_RISK || sla.state() == Sla.Standing.BREACHED)
-        && told.add(sla.state() + "/" + sla.certainMiss() + "/" + sla.deadline())) {
-      Health.LOG.warn("Skewscope: {}", FindingText.sla(sla));
-    } else if (sla.overrunning() && told.add("overrunning")) {
-      Health.LOG.warn("Skewscope: {}", FindingText.sla(sla));
-    }
+  }
+
+  private void tellOfDrift(Report report) {
     for (Drift drift : report.drift()) {
       if (told.add(drift.trend() + drift.finding())) {
         Health.LOG.warn("Skewscope: drift/{}: {}", Words.of(drift.trend()), drift.explanation());

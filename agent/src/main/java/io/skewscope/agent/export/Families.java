@@ -16,11 +16,28 @@ final class Families {
   private static final String PREFIX = "skewscope_";
 
   private final Map<String, String> identity;
-  private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
-  private final Map<String, SummarySnapshot.Builder> summaries = new HashMap<>();
+  private final Map<String, GaugeSnapshot.Builder> gauges;
+  private final Map<String, SummarySnapshot.Builder> summaries;
 
   Families(Map<String, String> identity) {
+    this(identity, new HashMap<>(), new HashMap<>());
+  }
+
+  private Families(
+      Map<String, String> identity,
+      Map<String, GaugeSnapshot.Builder> gauges,
+      Map<String, SummarySnapshot.Builder> summaries) {
     this.identity = identity;
+    this.gauges = gauges;
+    this.summaries = summaries;
+  }
+
+  /** The same families, for the rows of another pipeline in this application. */
+  Families as(String pipeline, Map<String, String> itsLabels) {
+    Map<String, String> theirs = new HashMap<>(identity);
+    theirs.putAll(itsLabels);
+    theirs.put("pipeline", pipeline);
+    return new Families(theirs, gauges, summaries);
   }
 
   /** The application's labels, with these names and values added or replaced. */

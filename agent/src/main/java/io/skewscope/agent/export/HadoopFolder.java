@@ -7,8 +7,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Options;
@@ -31,8 +34,8 @@ final class HadoopFolder implements Folder, AutoCloseable {
     this.conf = conf;
   }
 
-  @Override
-  public void replace(String relativePath, Content content) throws IOException {
+  /** Writes a file so that a reader sees all of the old one or all of the new one. */
+  void replace(String relativePath, Content content) throws IOException {
     Path target = new Path(location, relativePath);
     FileSystem files = fileSystemOf(target);
     if (files.hasPathCapability(target, CommonPathCapabilities.ABORTABLE_STREAM)) {
@@ -41,7 +44,12 @@ final class HadoopFolder implements Folder, AutoCloseable {
       return;
     }
     Path temporary = new Path(target.getParent(), "." + target.getName() + ".tmp");
-    write(files, temporary, content);
+    try {
+      write(files, temporary, content);
+    } catch (IOException | FSError full) {
+      files.delete(temporary, false);
+      throw full;
+    }
     // The local rename replaces in one step; the general one does that where it can, as on HDFS.
     if (!(files instanceof RawLocalFileSystem && files.rename(temporary, target))) {
       FileUtil.rename(files, temporary, target, Options.Rename.OVERWRITE);
@@ -83,7 +91,10 @@ final class HadoopFolder implements Folder, AutoCloseable {
    */
   private FileSystem fileSystemOf(Path path) throws IOException {
     if (instance == null) {
-      instance = FileSystem.newInstance(path.toUri(), SparkHadoopUtil.get().newConfiguration(conf));
+      Configuration settings = SparkHadoopUtil.get().newConfiguration(conf);
+      // Else Hadoop's shutdown hook closes it, and a store that hangs holds up the JVM's exit.
+      settings.setBoolean(CommonConfigurationKeys.FS_AUTOMATIC_CLOSE_KEY, false);
+      instance = FileSystem.newInstance(path.toUri(), settings);
     }
     return instance instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : instance;
   }

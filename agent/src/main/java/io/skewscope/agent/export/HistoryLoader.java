@@ -20,6 +20,7 @@ final class HistoryLoader implements AutoCloseable {
     thread =
         Threads.daemon(
             "history",
+            Component.HISTORY,
             health,
             () -> {
               try (folder) {

@@ -40,16 +40,16 @@ final class Metrics implements AutoCloseable {
   private final Timer taskTime;
   private final ExecutorRows executors;
   private volatile Report latest;
-  private volatile boolean stored;
 
-  Metrics(Report first, Health health) {
+  /** With {@code stored}, the metrics name the stored report, so that alerts can link to it. */
+  Metrics(Report first, boolean stored, Health health) {
     latest = first;
     Map<String, String> identity = new TreeMap<>(first.application().labels());
     identity.put("pipeline", first.application().pipeline());
     identity.put("app_id", first.application().id());
     identity.put("run_id", first.run().id());
     identity.forEach((name, value) -> registry.config().commonTags(name, value));
-    registry.getPrometheusRegistry().register(new ReportRows(() -> latest, () -> stored, identity));
+    registry.getPrometheusRegistry().register(new ReportRows(() -> latest, stored, identity));
     executors = new ExecutorRows(identity);
     registry.getPrometheusRegistry().register(executors);
     taskTime =
@@ -103,11 +103,6 @@ final class Metrics implements AutoCloseable {
         .register(registry);
   }
 
-  /** From now on the metrics name the stored report, so that alerts can link to it. */
-  void reportIsStored() {
-    stored = true;
-  }
-
   void observe(Event event) {
     executors.observe(event);
     if (event instanceof TaskEnded end && end.outcome() == TaskOutcome.SUCCEEDED) {
@@ -115,8 +110,11 @@ final class Metrics implements AutoCloseable {
     }
   }
 
-  void publish(Report report, List<Finding> fresh) {
+  void publish(Report report) {
     latest = report;
+  }
+
+  void count(List<Finding> fresh) {
     for (Finding finding : fresh) {
       requireNonNull(requireNonNull(findings.get(finding.kind())).get(finding.reason()))
           .increment();

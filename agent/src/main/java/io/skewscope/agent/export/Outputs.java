@@ -7,10 +7,10 @@ import io.skewscope.agent.run.Output;
 import io.skewscope.core.event.Event;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.Report;
-import io.skewscope.core.settings.PushSettings;
 import io.skewscope.core.settings.Settings;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
 
 /** All of the agent's outputs. Each reads the same report, and one that fails stops no other. */
@@ -27,68 +27,67 @@ public final class Outputs implements Output {
   public Outputs(Report first, Settings settings, SparkConf conf, Inbox inbox, Health health) {
     this.health = health;
     latest = first;
-
+    Report.Application application = first.application();
+    Optional<String> dir = Optional.ofNullable(settings.dir());
     metrics =
-        health.attempt(
-            Component.METRICS, Optional.empty(), () -> Optional.of(new Metrics(first, health)));
+        open(Component.METRICS, () -> Optional.of(new Metrics(first, dir.isPresent(), health)));
+    Supplier<String> scrape = () -> metrics.orElseThrow().scrape();
     server =
-        settings.port() < 0
-            ? Optional.empty()
-            : health.attempt(
-                Component.SERVER,
-                Optional.empty(),
-                () ->
-                    Server.start(
-                        settings, () -> metrics.orElseThrow().scrape(), () -> latest, health));
-    String dir = settings.dir();
+        open(
+            Component.SERVER,
+            () ->
+                settings.port() < 0
+                    ? Optional.empty()
+                    : Server.start(settings, scrape, () -> latest, health));
     store =
-        dir == null
-            ? Optional.empty()
-            : health.attempt(
-                Component.STORE,
-                Optional.empty(),
-                () -> Optional.of(new ReportStore(new HadoopFolder(dir, conf), health)));
+        open(
+            Component.STORE,
+            () -> dir.map(folder -> new ReportStore(new HadoopFolder(folder, conf), health)));
     history =
-        Optional.ofNullable(dir)
-            .map(
-                folder ->
-                    new HistoryLoader(
-                        new HadoopFolder(folder, conf), first.application(), inbox, health));
-    if (store.isPresent()) {
-      metrics.ifPresent(Metrics::reportIsStored);
-    }
-    PushSettings push = settings.push();
+        open(
+            Component.HISTORY,
+            () ->
+                dir.map(
+                    folder ->
+                        new HistoryLoader(
+                            new HadoopFolder(folder, conf), application, inbox, health)));
     pusher =
-        push == null
-            ? Optional.empty()
-            : metrics.map(all -> new Pusher(push, first.application(), all::scrape, health));
-    log.started(first, server.map(Server::url).orElse(null));
+        open(
+            Component.PUSH,
+            () ->
+                Optional.ofNullable(settings.push())
+                    .filter(push -> metrics.isPresent())
+                    .map(push -> new Pusher(push, application, scrape, health)));
+    health.guard(Component.ENGINE, () -> log.started(first, server.map(Server::url).orElse(null)));
+  }
+
+  private <T> Optional<T> open(Component component, Health.Attempt<Optional<T>> opening) {
+    return health.attempt(component, Optional.empty(), opening);
   }
 
   @Override
   public void observe(Event event) {
-    if (metrics.isPresent()) {
-      metrics.get().observe(event);
-    }
+    health.guard(Component.METRICS, () -> metrics.ifPresent(all -> all.observe(event)));
   }
 
   @Override
   public void publish(Report report) {
     latest = report;
+    health.guard(Component.METRICS, () -> metrics.ifPresent(all -> all.publish(report)));
+    health.guard(Component.STORE, () -> store.ifPresent(files -> files.publish(report)));
     // The engine's own problems are bad settings that a query has SET.
     report.health().problems().forEach(problem -> health.problem(Component.SETTINGS, problem));
     List<Finding> fresh = log.publish(report);
-    metrics.ifPresent(all -> all.publish(report, fresh));
-    store.ifPresent(files -> files.publish(report));
+    metrics.ifPresent(all -> all.count(fresh));
   }
 
   @Override
   public void close() {
-    history.ifPresent(HistoryLoader::close);
-    server.ifPresent(Server::close);
-    log.ended(latest);
-    pusher.ifPresent(Pusher::close);
-    store.ifPresent(ReportStore::close);
-    metrics.ifPresent(Metrics::close);
+    health.guard(Component.HISTORY, () -> history.ifPresent(HistoryLoader::close));
+    health.guard(Component.SERVER, () -> server.ifPresent(Server::close));
+    health.guard(Component.ENGINE, () -> log.ended(latest));
+    health.guard(Component.PUSH, () -> pusher.ifPresent(Pusher::close));
+    health.guard(Component.STORE, () -> store.ifPresent(ReportStore::close));
+    health.guard(Component.METRICS, () -> metrics.ifPresent(Metrics::close));
   }
 }

@@ -8,7 +8,9 @@ import io.skewscope.core.policy.PolicyReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.SparkConf;
 
 /** Reads the policy on a thread of its own. The engine waits for it; the job never does. */
@@ -23,7 +25,7 @@ public final class PolicyLoader implements AutoCloseable {
   public PolicyLoader(String uri, SparkConf conf, Health health) {
     this.file = new HadoopFolder(uri, conf);
     this.health = health;
-    thread = Threads.daemon("policy", health, this::read);
+    thread = Threads.daemon("policy", Component.POLICY, health, this::read);
     thread.start();
   }
 
@@ -31,7 +33,7 @@ public final class PolicyLoader implements AutoCloseable {
     try (file;
         InputStream in = file.open(".")) {
       policy.complete(PolicyReader.read(in));
-    } catch (IOException | RuntimeException | LinkageError e) {
+    } catch (IOException | RuntimeException | Error e) {
       policy.complete(Policy.broken("it cannot be read: " + e));
     }
   }
@@ -41,13 +43,7 @@ public final class PolicyLoader implements AutoCloseable {
    * start.
    */
   public Policy await() {
-    Policy read =
-        policy
-            .completeOnTimeout(
-                Policy.broken("it was not read within " + PATIENCE_SECONDS + " s"),
-                PATIENCE_SECONDS,
-                TimeUnit.SECONDS)
-            .join();
+    Policy read = waitFor(PATIENCE_SECONDS, "it was not read within " + PATIENCE_SECONDS + " s");
     if (!read.mistakes().isEmpty()) {
       int others = read.mistakes().size() - 1;
       health.problem(
@@ -64,10 +60,19 @@ public final class PolicyLoader implements AutoCloseable {
   /** Gives a read that is under way a moment, since a short job's report should have its labels. */
   @Override
   public void close() {
-    var unused =
-        policy
-            .completeOnTimeout(
-                Policy.broken("the application ended before it was read"), 1, TimeUnit.SECONDS)
-            .thenRun(thread::interrupt);
+    waitFor(1, "the application ended before it was read");
+    thread.interrupt();
+  }
+
+  private Policy waitFor(long seconds, String otherwise) {
+    try {
+      return policy.get(seconds, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException late) {
+      // It stands as broken from here on, for every caller.
+    }
+    policy.complete(Policy.broken(otherwise));
+    return policy.join();
   }
 }

@@ -37,7 +37,7 @@ final class Pusher implements AutoCloseable {
     this.group = new Gateway.Group(application.pipeline(), application.id());
     this.metrics = metrics;
     this.health = health;
-    pushing = Threads.daemon("push", health, this::run);
+    pushing = Threads.daemon("push", Component.PUSH, health, this::run);
     pushing.start();
   }
 
@@ -45,7 +45,7 @@ final class Pusher implements AutoCloseable {
     try {
       Gateway gateway = new Gateway(settings);
       // The listing can be long, and must not hold up a push.
-      Thread sweeping = Threads.daemon("sweep", health, () -> sweep(gateway));
+      Thread sweeping = Threads.daemon("sweep", Component.PUSH, health, () -> sweep(gateway));
       boolean reached = false;
       for (boolean last = false; !last; ) {
         last = ended.getCount() == 0;

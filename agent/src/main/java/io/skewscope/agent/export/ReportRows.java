@@ -11,21 +11,18 @@ import io.skewscope.core.report.Kind;
 import io.skewscope.core.report.Reason;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.Severity;
+import io.skewscope.core.report.Share;
 import io.skewscope.core.report.State;
 import io.skewscope.core.store.ReportPaths;
 import io.skewscope.core.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * The series that come and go, all from one report. They carry numbers, ids and words from fixed
@@ -33,16 +30,14 @@ import java.util.function.UnaryOperator;
  */
 final class ReportRows implements MultiCollector {
   private static final int MAX_FINDING_GROUPS = 12;
-  private static final int MAX_PIPELINES = 4;
-  private static final String OTHER_PIPELINE = "other";
 
-  private record Group(String pipeline, Kind kind, Reason reason, Severity severity) {}
+  private record Group(Families rows, Kind kind, Reason reason, Severity severity) {}
 
   private final Supplier<Report> latest;
-  private final BooleanSupplier stored;
+  private final boolean stored;
   private final Map<String, String> identity;
 
-  ReportRows(Supplier<Report> latest, BooleanSupplier stored, Map<String, String> identity) {
+  ReportRows(Supplier<Report> latest, boolean stored, Map<String, String> identity) {
     this.latest = latest;
     this.stored = stored;
     this.identity = identity;
@@ -52,28 +47,32 @@ final class ReportRows implements MultiCollector {
   public MetricSnapshots collect() {
     Report report = latest.get();
     Families families = new Families(identity);
-    Set<String> pipelines = new HashSet<>(Set.of(report.application().pipeline()));
-    UnaryOperator<String> folded =
-        pipeline -> {
-          if (pipelines.size() <= MAX_PIPELINES) {
-            pipelines.add(pipeline);
-          }
-          return pipelines.contains(pipeline) ? pipeline : OTHER_PIPELINE;
-        };
+    Guests guests = new Guests(report, families);
     addApplication(families, report);
-    SlaRows.add(families, report);
+    SlaRows.addOwn(families, report);
     RunRows.add(families, report);
-    if (stored.getAsBoolean()) {
-      // Made of the pipeline and the application's id, the name gives no path away.
+    addStored(families, report.application().pipeline(), report);
+    for (Share guest : guests.shown()) {
+      Families rows = guests.rowsOf(guest.pipeline());
+      SlaRows.add(rows, guest.sla(), report.findings());
+      if (guests.isNamed(guest.pipeline())) {
+        addStored(rows, guest.pipeline(), report);
+      }
+    }
+    addFindings(report, guests);
+    StageRows.add(report, guests);
+    return families.build();
+  }
+
+  /** Made of the pipeline and the application's id, the name gives no path away. */
+  private void addStored(Families families, String pipeline, Report report) {
+    if (stored) {
       families.gauge(
           "report_stored",
           "1, with the report's name within the reports' folder.",
-          families.labels("report", ReportPaths.of(report.application())),
+          families.labels("report", ReportPaths.of(pipeline, report.application())),
           1);
     }
-    addFindings(families, report, folded);
-    StageRows.add(families, report, folded);
-    return families.build();
   }
 
   private static void addApplication(Families families, Report report) {
@@ -118,17 +117,18 @@ final class ReportRows implements MultiCollector {
         report.totals().coreSecondsLost());
   }
 
-  private static void addFindings(Families families, Report report, UnaryOperator<String> folded) {
+  private static void addFindings(Report report, Guests guests) {
     Map<Group, List<Finding>> groups = new LinkedHashMap<>();
     // What is happening now comes first, since alerts read it; then the costliest.
     report.findings().stream()
+        .filter(finding -> guests.hasRows(finding.pipeline()))
         .sorted(Comparator.comparing(finding -> !finding.active()))
         .forEach(
             finding ->
                 groups
                     .computeIfAbsent(
                         new Group(
-                            folded.apply(finding.pipeline()),
+                            guests.rowsOf(finding.pipeline()),
                             finding.kind(),
                             finding.reason(),
                             finding.severity()),
@@ -139,10 +139,10 @@ final class ReportRows implements MultiCollector {
         .forEach(
             entry -> {
               Group group = entry.getKey();
+              Families families = group.rows();
               List<Finding> findings = entry.getValue();
               Labels labels =
                   families.labels(
-                      "pipeline", group.pipeline(),
                       "kind", Words.of(group.kind()),
                       "reason", Words.of(group.reason()),
                       "severity", Words.of(group.severity()));

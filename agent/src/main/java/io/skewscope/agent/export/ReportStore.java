@@ -1,6 +1,7 @@
 package io.skewscope.agent.export;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.skewscope.agent.run.Component;
 import io.skewscope.agent.run.Health;
@@ -8,19 +9,24 @@ import io.skewscope.agent.run.Threads;
 import io.skewscope.core.page.ReportPage;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.ReportJson;
+import io.skewscope.core.report.ReportParts;
+import io.skewscope.core.report.Share;
 import io.skewscope.core.report.State;
 import io.skewscope.core.settings.Setting;
 import io.skewscope.core.store.ReportPaths;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the stored report and its page up to date on a thread of its own, since a killed driver
+ * Keeps the stored reports and their pages up to date on a thread of its own, since a killed driver
  * writes nothing: soon after the findings change, now and then otherwise, and at the end.
  */
 final class ReportStore implements AutoCloseable {
@@ -31,6 +37,10 @@ final class ReportStore implements AutoCloseable {
   private final Health health;
   private final ThreadPoolExecutor writer;
   private final AtomicReference<@Nullable Report> waiting = new AtomicReference<>();
+
+  /** Each guest as it was last stored. Only the writer's thread uses it. */
+  private final Map<String, Share> storedGuests = new HashMap<>();
+
   private long lastWritten = System.nanoTime() - REGULARLY_NANOS;
   private List<?> lastNews = List.of();
   private Report.@Nullable Totals lastTotals;
@@ -38,17 +48,11 @@ final class ReportStore implements AutoCloseable {
   ReportStore(HadoopFolder folder, Health health) {
     this.folder = folder;
     this.health = health;
-    this.writer = Threads.pool("store", 1, 4, health);
+    this.writer = Threads.pool("store", 1, 4, Component.STORE, health);
   }
 
   void publish(Report report) {
-    List<?> news =
-        report.findings().stream()
-            .map(
-                finding ->
-                    Arrays.asList(
-                        finding.id(), finding.reason(), finding.severity(), finding.hotKey()))
-            .toList();
+    List<?> news = newsOf(report);
     boolean idle =
         report.totals().equals(lastTotals)
             && report.stages().stream().noneMatch(stage -> stage.state() == State.RUNNING);
@@ -60,22 +64,54 @@ final class ReportStore implements AutoCloseable {
       lastNews = news;
       lastTotals = report.totals();
       if (waiting.getAndSet(report) == null) {
-        writer.execute(() -> write(requireNonNull(waiting.getAndSet(null))));
+        writer.execute(this::writeWhatWaits);
       }
     }
   }
 
-  private void write(Report report) {
+  private static List<?> newsOf(Report report) {
+    return List.of(
+        report.findings().stream()
+            .map(
+                finding ->
+                    Arrays.asList(
+                        finding.id(), finding.reason(), finding.severity(), finding.hotKey()))
+            .collect(toSet()),
+        report.pipelines().size(),
+        report.health().eventsLost() > 0);
+  }
+
+  private void writeWhatWaits() {
+    Report report = requireNonNull(waiting.getAndSet(null));
+    write(
+        report.pipelines().isEmpty() ? report : ReportParts.of(report, report.pipelines().get(0)));
+    // At the end there may not be time for all, and the idle ones have little news.
+    List<Share> changed =
+        report.guests().stream()
+            .filter(guest -> !guest.equals(storedGuests.get(guest.pipeline())))
+            .sorted(Comparator.comparing(Share::lastActiveAt).reversed())
+            .toList();
+    for (Share guest : changed) {
+      if (!Thread.currentThread().isInterrupted() && write(ReportParts.of(report, guest))) {
+        storedGuests.put(guest.pipeline(), guest);
+      }
+    }
+  }
+
+  private boolean write(Report report) {
     try {
       String path = ReportPaths.of(report.application());
       folder.replace(path + ".json", out -> ReportJson.write(report, out));
       folder.replace(path + ".html", out -> ReportPage.write(List.of(report), out));
-    } catch (IOException | RuntimeException | LinkageError e) {
+      return true;
+    } catch (IOException | RuntimeException | Error e) {
+      // Hadoop's local file system tells of a full disk with an Error.
       health.fault(
           Component.STORE,
           "Cannot write the report under %s=%s: %s".formatted(Setting.DIR.key(), folder, e));
       // The job may have closed every file system, this one included.
       folder.close();
+      return false;
     }
   }
 
@@ -87,10 +123,10 @@ final class ReportStore implements AutoCloseable {
     try {
       writer.awaitTermination(1, TimeUnit.MINUTES);
     } catch (InterruptedException e) {
+      writer.shutdownNow();
       health.problem(
           Component.STORE,
           "Gave up waiting for the final report to be written under " + folder + ".");
-      writer.shutdownNow();
       Thread.currentThread().interrupt();
     }
   }

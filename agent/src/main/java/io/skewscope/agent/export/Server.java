@@ -55,7 +55,7 @@ final class Server implements AutoCloseable {
     this.metrics = metrics;
     this.report = report;
     this.health = health;
-    this.threads = Threads.pool("http", MAX_REQUESTS, 256, health);
+    this.threads = Threads.pool("http", MAX_REQUESTS, 256, Component.SERVER, health);
   }
 
   /** Empty, after a line in the log, if there is nowhere to listen. */

@@ -9,6 +9,7 @@ import io.skewscope.core.report.Report;
 import io.skewscope.core.report.Sla;
 import io.skewscope.core.text.Words;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,8 +19,36 @@ final class SlaRows {
 
   private SlaRows() {}
 
-  static void add(Families families, Report report) {
-    Sla sla = report.sla();
+  /** All that the application's own pipeline has. */
+  static void addOwn(Families families, Report report) {
+    Sla sla = report.pipelines().isEmpty() ? report.sla() : report.pipelines().get(0).sla();
+    Labels labels = families.labels();
+    add(families, sla, report.findings());
+    addForecast(families, sla);
+    Double usual = sla.usualSeconds();
+    if (usual != null) {
+      families.gauge(
+          "run_usual_seconds", "The median duration of the earlier runs.", labels, usual);
+      families.gauge(
+          "run_overrunning",
+          "1 if a run without an SLA heads far past that.",
+          labels,
+          flag(sla.overrunning()));
+    }
+    report.drift().stream()
+        .map(Drift::trend)
+        .distinct()
+        .forEach(
+            trend ->
+                families.gauge(
+                    "drift",
+                    "1 for each change for the worse across runs.",
+                    families.labels("trend", Words.of(trend)),
+                    1));
+  }
+
+  /** What the alerts need of any pipeline. */
+  static void add(Families families, Sla sla, List<Finding> findings) {
     Labels labels = families.labels();
     families.gauge(
         "sla_state",
@@ -48,38 +77,33 @@ final class SlaRows {
           labels,
           flag(sla.state() == Sla.Standing.BREACHED));
     }
-    addForecast(families, sla);
-    addRisk(families, report);
-    Double usual = sla.usualSeconds();
-    if (usual != null) {
-      families.gauge(
-          "run_usual_seconds", "The median duration of the earlier runs.", labels, usual);
-      families.gauge(
-          "run_overrunning",
-          "1 if a run without an SLA heads far past that.",
-          labels,
-          flag(sla.overrunning()));
+    addDeadline(families, sla);
+    addRisk(families, sla, findings);
+  }
+
+  private static void addDeadline(Families families, Sla sla) {
+    Instant deadline = sla.deadline();
+    Instant expected = sla.forecastFinish();
+    if (deadline == null) {
+      return;
     }
-    report.drift().stream()
-        .map(Drift::trend)
-        .distinct()
-        .forEach(
-            trend ->
-                families.gauge(
-                    "drift",
-                    "1 for each change for the worse across runs.",
-                    families.labels("trend", Words.of(trend)),
-                    1));
+    families.gauge(
+        "sla_deadline_timestamp_seconds",
+        "The most urgent deadline.",
+        families.labels(),
+        seconds(deadline));
+    if (expected != null) {
+      families.gauge(
+          "sla_slack_seconds",
+          "The deadline minus the expected finish.",
+          families.labels(),
+          seconds(deadline) - seconds(expected));
+    }
   }
 
   private static void addForecast(Families families, Sla sla) {
     Labels labels = families.labels();
-    Instant deadline = sla.deadline();
     Instant expected = sla.forecastFinish();
-    if (deadline != null) {
-      families.gauge(
-          "sla_deadline_timestamp_seconds", "The most urgent deadline.", labels, seconds(deadline));
-    }
     if (expected == null) {
       return;
     }
@@ -102,24 +126,15 @@ final class SlaRows {
         "1 if it covers only the work known so far.",
         labels,
         flag(sla.lowerBound()));
-    if (deadline != null) {
-      families.gauge(
-          "sla_slack_seconds",
-          "The deadline minus the expected finish.",
-          labels,
-          seconds(deadline) - seconds(expected));
-    }
   }
 
-  private static void addRisk(Families families, Report report) {
-    Sla.Action action = report.sla().action();
+  private static void addRisk(Families families, Sla sla, List<Finding> findings) {
+    Sla.Action action = sla.action();
     if (action == null) {
       return;
     }
     Optional<Finding> blamed =
-        report.findings().stream()
-            .filter(finding -> finding.id().equals(report.sla().blamedFinding()))
-            .findFirst();
+        findings.stream().filter(finding -> finding.id().equals(sla.blamedFinding())).findFirst();
     families.gauge(
         "sla_risk",
         "1 for the finding to blame and what to do.",
@@ -128,7 +143,7 @@ final class SlaRows {
             "reason", blamed.map(finding -> Words.of(finding.reason())).orElse(NO_FINDING),
             "action", Words.of(action)),
         1);
-    Instant rerun = report.sla().rerunFinish();
+    Instant rerun = sla.rerunFinish();
     if (rerun != null) {
       families.gauge(
           "sla_rerun_finish_timestamp_seconds",

@@ -7,11 +7,9 @@ import io.skewscope.core.report.Report;
 import io.skewscope.core.report.StageRow;
 import io.skewscope.core.report.State;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** The series of the few stages that matter now: running ones, then those that lately ended. */
 final class StageRows {
@@ -23,25 +21,31 @@ final class StageRows {
           .thenComparing(StageRow::lostSeconds, Comparator.reverseOrder())
           .thenComparing(StageRow::seconds, Comparator.reverseOrder());
 
+  private record Name(Families rows, String id) {}
+
   private StageRows() {}
 
-  static void add(Families families, Report report, UnaryOperator<String> folded) {
-    Instant since = report.application().asOf().minus(RECENT);
-    Map<Integer, StageRow> lastAttempts = new HashMap<>();
+  static void add(Report report, Guests guests) {
+    long since = report.application().asOf().minus(RECENT).toEpochMilli();
+    Map<Name, StageRow> latest = new HashMap<>();
     for (StageRow stage : report.stages()) {
-      if (stage.submittedAt().plusMillis(Math.round(stage.seconds() * 1000)).isAfter(since)) {
-        lastAttempts.put(stage.stageId(), stage);
+      if (stage.endMillis() > since) {
+        latest.put(new Name(guests.rowsOf(stage.pipeline()), idOf(stage)), stage);
       }
     }
-    lastAttempts.values().stream()
+    latest.values().stream()
         .sorted(WORST_FIRST)
         .limit(MAX_STAGES)
-        .forEach(stage -> add(families, stage, folded.apply(stage.pipeline())));
+        .forEach(stage -> add(guests.rowsOf(stage.pipeline()), stage));
   }
 
-  private static void add(Families families, StageRow stage, String pipeline) {
-    String id = Integer.toString(stage.stageId());
-    Labels labels = families.labels("pipeline", pipeline, "stage_id", id);
+  /** Each micro-batch has new stage ids, and would make new series for ever. */
+  private static String idOf(StageRow stage) {
+    return stage.streaming() ? "stream-" + stage.fingerprint() : Integer.toString(stage.stageId());
+  }
+
+  private static void add(Families families, StageRow stage) {
+    Labels labels = families.labels("stage_id", idOf(stage));
     families.gauge(
         "stage_running", "1 while the stage runs.", labels, stage.state() == State.RUNNING ? 1 : 0);
     families.gauge(

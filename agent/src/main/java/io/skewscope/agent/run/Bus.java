@@ -8,6 +8,9 @@ public interface Bus {
   /** Whether the SparkContext has stopped. */
   boolean isStopped();
 
+  /** Whether the scheduler has let go of this stage, as it does when its jobs are over. */
+  boolean hasForgotten(int stageId);
+
   /** How many events Spark has dropped in all. */
   long droppedEvents();
 }

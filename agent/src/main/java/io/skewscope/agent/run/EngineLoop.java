@@ -8,17 +8,19 @@ import io.skewscope.core.event.Event.EventsLost;
 import io.skewscope.core.event.Event.StageInspected;
 import io.skewscope.core.report.Report;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that owns the engine: it feeds it, gives it the time and publishes its report. */
 public final class EngineLoop {
   private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
-  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** However large the application, judging and publishing get a twentieth of one core. */
   private static final int REST_PER_WORK = 20;
+
+  /** A context that fails before its listener bus starts sends neither a start nor an end. */
+  private static final long START_PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private static final long END_PATIENCE_MILLIS = 500;
   private static final int EVENTS_PER_ROUND = 4096;
@@ -31,6 +33,7 @@ public final class EngineLoop {
   private boolean started;
   private boolean ended;
   private boolean urgent;
+  private boolean lostWhileBehind;
   private long droppedBySpark;
   private long stoppedSince;
 
@@ -43,18 +46,18 @@ public final class EngineLoop {
 
   /** Runs until the application ends. The output is opened once the application has a name. */
   public void run(Function<Report, Output> open) {
-    try {
-      while (!started && isAlive()) {
-        if (!feed(1)) {
-          LockSupport.parkNanos(IDLE_NANOS);
+    long giveUp = System.nanoTime() + START_PATIENCE_NANOS;
+    while (!started && isAlive()) {
+      if (!feed(1)) {
+        if (System.nanoTime() - giveUp > 0) {
+          return;
         }
+        inbox.sleep(IDLE_NANOS);
       }
-      try (Output opened = open.apply(engine.snapshot())) {
-        output = opened;
-        follow(opened);
-      }
-    } finally {
-      inbox.close();
+    }
+    try (Output opened = open.apply(engine.snapshot())) {
+      output = opened;
+      follow(opened);
     }
   }
 
@@ -71,17 +74,17 @@ public final class EngineLoop {
       }
       long before = System.nanoTime();
       if (before - (urgent ? restedAt : nextTick) >= 0) {
-        publish(opened, drained && !backlog ? clock : engine.now());
+        publish(opened, drained && !backlog, clock);
         restedAt = before + (System.nanoTime() - before) * (urgent ? 2 : REST_PER_WORK);
         nextTick = Math.max(restedAt, before + TICK_NANOS);
         restedAt = Math.min(restedAt, before + TICK_NANOS);
         urgent = false;
       }
       if (!backlog && !ended) {
-        LockSupport.parkNanos(IDLE_NANOS);
+        inbox.sleep(IDLE_NANOS);
       }
     }
-    publish(opened, engine.now());
+    publish(opened, false, 0);
   }
 
   /** A full bus drops the application's end like any other event. */
@@ -110,7 +113,7 @@ public final class EngineLoop {
         accept(event);
       } catch (Throwable fault) {
         health.fault(Component.ENGINE, fault);
-        engine.accept(new EventsLost(1));
+        inbox.countDropped();
       }
     }
     return true;
@@ -121,7 +124,7 @@ public final class EngineLoop {
 
     if (event instanceof ApplicationEnded) {
       ended = true;
-      countLosses();
+      health.guard(Component.ENGINE, this::countLosses);
     }
     if (event instanceof StageInspected) {
       int before = engine.findingsInProgress();
@@ -135,18 +138,22 @@ public final class EngineLoop {
     }
   }
 
-  private void publish(Output opened, long time) {
-    try {
-      countLosses();
-      engine.tick(time);
-    } catch (Throwable fault) {
-      health.fault(Component.ENGINE, fault);
+  private void publish(Output opened, boolean caughtUp, long clock) {
+    health.guard(Component.ENGINE, () -> tick(caughtUp, clock));
+    health.guard(Component.ENGINE, () -> opened.publish(engine.snapshot()));
+  }
+
+  private void tick(boolean caughtUp, long clock) {
+    countLosses();
+    if (caughtUp) {
+      if (lostWhileBehind) {
+        // Tasks whose ends were dropped may have started since the loss was counted.
+        lostWhileBehind = false;
+        engine.accept(new EventsLost(0));
+      }
+      engine.endForgottenStages(bus::hasForgotten);
     }
-    try {
-      opened.publish(engine.snapshot());
-    } catch (Throwable fault) {
-      health.fault(Component.ENGINE, fault);
-    }
+    engine.tick(caughtUp ? clock : engine.now());
   }
 
   private void countLosses() {
@@ -154,6 +161,7 @@ public final class EngineLoop {
     long lost = total - droppedBySpark + inbox.takeDropped();
     droppedBySpark = total;
     if (lost > 0) {
+      lostWhileBehind = true;
       engine.accept(new EventsLost(lost));
     }
   }

@@ -56,6 +56,15 @@ public final class Health {
     return fallback;
   }
 
+  /** Runs the work even if its part is off, and lets no fault escape. */
+  public void guard(Component component, Runnable work) {
+    try {
+      work.run();
+    } catch (Throwable fault) {
+      fault(component, fault);
+    }
+  }
+
   /** Counts every fault, and tells of a component's first. */
   public void fault(Component component, Throwable fault) {
     fault(

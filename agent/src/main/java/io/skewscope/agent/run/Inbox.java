@@ -4,12 +4,14 @@ import io.skewscope.core.event.Event;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Carries events to the engine's thread, bounded in bytes and without ever blocking a sender. When
- * it is full, events about single tasks are dropped and counted; the others always get in.
+ * it is full, details are dropped and counted; starts and ends of anything but a task always get
+ * in.
  */
 public final class Inbox {
   /** About what one task's event holds on to, with its place in the queue. */
@@ -25,6 +27,7 @@ public final class Inbox {
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong dropped = new AtomicLong();
   private volatile boolean closed;
+  private volatile @Nullable Thread reader;
 
   public void add(Event event) {
     put(event, SMALL);
@@ -50,7 +53,7 @@ public final class Inbox {
   /** Whether something this heavy would leave most of the room to the small events. */
   public boolean hasRoomFor(long weight) {
     long held = bytes.get();
-    return held < CAPACITY_BYTES / 64 || held + weight < CAPACITY_BYTES / 2;
+    return held < KEEPING_UP_BYTES || held + weight < CAPACITY_BYTES / 2;
   }
 
   /** Whether the engine is keeping up, so that Spark's own objects can wait here. */
@@ -78,6 +81,16 @@ public final class Inbox {
     }
   }
 
+  /** Ends the reader's sleep, for an event that should not wait. */
+  public void wake() {
+    LockSupport.unpark(reader);
+  }
+
+  void sleep(long nanos) {
+    reader = Thread.currentThread();
+    LockSupport.parkNanos(nanos);
+  }
+
   /** The next event, or null if there is none now. */
   @Nullable Event poll() {
     Object item = queue.poll();
@@ -96,7 +109,7 @@ public final class Inbox {
   }
 
   /** With no one left to read, nothing may pile up. */
-  void close() {
+  public void close() {
     closed = true;
     queue.clear();
   }

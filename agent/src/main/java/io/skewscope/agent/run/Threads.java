@@ -11,16 +11,17 @@ public final class Threads {
 
   private Threads() {}
 
-  public static Thread daemon(String name, Health health, Runnable work) {
+  public static Thread daemon(String name, Component component, Health health, Runnable work) {
     // Without inherited thread-locals, it holds on to none of the user's sessions or properties.
     Thread thread = new Thread(null, work, "skewscope-" + name, STACK_BYTES, false);
     thread.setDaemon(true);
-    thread.setUncaughtExceptionHandler((dead, fault) -> health.fault(Component.ENGINE, fault));
+    thread.setUncaughtExceptionHandler((dead, fault) -> health.fault(component, fault));
     return thread;
   }
 
   /** Up to this many threads, made on demand, with a bounded queue. It refuses work beyond that. */
-  public static ThreadPoolExecutor pool(String name, int threads, int queued, Health health) {
+  public static ThreadPoolExecutor pool(
+      String name, int threads, int queued, Component component, Health health) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
             threads,
@@ -28,7 +29,7 @@ public final class Threads {
             1,
             TimeUnit.MINUTES,
             new ArrayBlockingQueue<>(queued),
-            work -> daemon(name, health, work));
+            work -> daemon(name, component, health, work));
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }

@@ -62,6 +62,11 @@ public final class Driver implements Bus {
   }
 
   @Override
+  public boolean hasForgotten(int stageId) {
+    return context != null && rddOf(stageId) == null;
+  }
+
+  @Override
   public boolean isStopped() {
     SparkContext found = context;
     return found != null && found.isStopped();

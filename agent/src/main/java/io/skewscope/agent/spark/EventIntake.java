@@ -53,6 +53,7 @@ import scala.Tuple2;
  */
 public final class EventIntake {
   private static final long STAGE_BYTES = 16_000;
+  private static final long HEARTBEAT_BYTES = 64_000;
   private static final long RDD_BYTES = 500;
   private static final long PLAN_BYTES_PER_CHAR = 8;
 
@@ -75,8 +76,9 @@ public final class EventIntake {
     } else if (event instanceof SparkListenerTaskStart start) {
       tasks.started(start);
     } else if (event instanceof SparkListenerExecutorMetricsUpdate heartbeat) {
-      if (inbox.hasRoomFor(STAGE_BYTES)) {
-        inbox.add(4 * STAGE_BYTES, () -> heartbeats.translate(heartbeat));
+      // Skipping one loses nothing: the next has the same totals.
+      if (inbox.hasRoomFor(HEARTBEAT_BYTES)) {
+        inbox.add(HEARTBEAT_BYTES, () -> heartbeats.translate(heartbeat));
       }
     } else if (event instanceof SparkListenerStageSubmitted submission) {
       stageSubmitted(submission.stageInfo(), submission.properties());
@@ -160,25 +162,17 @@ public final class EventIntake {
 
   private void acceptQueryEvent(SparkListenerEvent event) {
     if (event instanceof SparkListenerSQLExecutionStart start) {
-      long weight = weightOf(start.physicalPlanDescription());
-      SparkPlanInfo plan = inbox.hasRoomFor(weight) ? start.sparkPlanInfo() : null;
-      QueryStarted query =
+      inbox.add(
           new QueryStarted(
               start.time(),
               start.executionId(),
               Objects.requireNonNullElse(start.description(), ""),
               Objects.requireNonNullElse(start.details(), ""),
               Scala.toMap(String.class, String.class, start.modifiedConfigs()),
-              null);
-      inbox.add(query);
-      if (plan != null) {
-        planChanged(query.executionId(), plan, weight);
-      }
+              null));
+      planChanged(start.executionId(), start.sparkPlanInfo(), start.physicalPlanDescription());
     } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate update) {
-      long weight = weightOf(update.physicalPlanDescription());
-      if (inbox.hasRoomFor(weight)) {
-        planChanged(update.executionId(), update.sparkPlanInfo(), weight);
-      }
+      planChanged(update.executionId(), update.sparkPlanInfo(), update.physicalPlanDescription());
     } else if (event instanceof SparkListenerDriverAccumUpdates updates) {
       inbox.offer(STAGE_BYTES, () -> new DriverMetrics(updates.executionId(), valuesOf(updates)));
     } else if (event instanceof SparkListenerSQLExecutionEnd end) {
@@ -186,13 +180,13 @@ public final class EventIntake {
     }
   }
 
-  private void planChanged(long executionId, SparkPlanInfo plan, long weight) {
-    inbox.add(weight, () -> new PlanChanged(executionId, Plans.copy(plan)));
-  }
-
-  private static long weightOf(@Nullable String planDescription) {
-    return STAGE_BYTES
-        + (planDescription == null ? 0 : PLAN_BYTES_PER_CHAR * planDescription.length());
+  private void planChanged(long executionId, @Nullable SparkPlanInfo plan, @Nullable String text) {
+    long weight = STAGE_BYTES + (text == null ? 0 : PLAN_BYTES_PER_CHAR * text.length());
+    if (!inbox.hasRoomFor(weight)) {
+      inbox.countDropped();
+    } else if (plan != null) {
+      inbox.add(weight, () -> new PlanChanged(executionId, Plans.copy(plan)));
+    }
   }
 
   private static OperatorCounts valuesOf(SparkListenerDriverAccumUpdates updates) {

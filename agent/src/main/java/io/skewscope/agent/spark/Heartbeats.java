@@ -4,9 +4,9 @@ import io.skewscope.core.event.Event.Heartbeat;
 import io.skewscope.core.event.StageKey;
 import io.skewscope.core.event.TaskMetrics;
 import io.skewscope.core.event.TaskProgress;
+import io.skewscope.core.track.Latest;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -24,7 +24,7 @@ final class Heartbeats {
   private static final String PREFIX = "internal.metrics.";
   private static final int MAX_STAGES = 200;
 
-  private final Map<StageKey, Map<Long, String>> names = new LinkedHashMap<>();
+  private final Map<StageKey, Map<Long, String>> names = new Latest<>(MAX_STAGES);
 
   boolean learnNames(StageKey stage, StageInfo info) {
     if (info.taskMetrics() == null) {
@@ -34,9 +34,7 @@ final class Heartbeats {
     Scala.toMap(String.class, Object.class, Scala.call(info.taskMetrics(), "nameToAccums"))
         .forEach((name, accumulator) -> byId.put(((AccumulatorV2<?, ?>) accumulator).id(), name));
     names.put(stage, byId);
-    if (names.size() > MAX_STAGES) {
-      forget(names.keySet().iterator().next());
-    }
+
     return true;
   }
 
@@ -52,7 +50,6 @@ final class Heartbeats {
       List<AccumulableInfo> accumulables = Scala.toList(AccumulableInfo.class, task._4());
       tasks.add(
           new TaskProgress(
-              stage,
               (Long) task._1(),
               metricsOf(stage, accumulables),
               Accumulables.updates(accumulables)));

@@ -42,8 +42,8 @@ public final class Inspector implements AutoCloseable {
     this.driver = driver;
     this.inbox = inbox;
     this.health = health;
-    this.worker = Threads.pool("inspector", 1, MAX_WAITING, health);
-    this.finder = Threads.daemon("finder", health, this::lookUntilFound);
+    this.worker = Threads.pool("inspector", 1, MAX_WAITING, Component.SIZES, health);
+    this.finder = Threads.daemon("finder", Component.BUS, health, this::lookUntilFound);
     this.sampler = settings.sampleKeys() ? new KeySampler(settings, inbox, health) : null;
   }
 
@@ -78,6 +78,9 @@ public final class Inspector implements AutoCloseable {
                     () -> examine(nothing, caught.orElse(null), executionId));
             long tasks = result.reads().stream().mapToLong(read -> read.taskBytes().length).sum();
             inbox.add(Inbox.SMALL + 32 * tasks, () -> result);
+            if (!result.reads().isEmpty()) {
+              inbox.wake();
+            }
           });
     } catch (RejectedExecutionException farBehind) {
       inbox.add(nothing);

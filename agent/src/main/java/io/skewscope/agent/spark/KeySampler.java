@@ -10,11 +10,11 @@ import io.skewscope.core.event.StageKey;
 import io.skewscope.core.judge.KeyRequest;
 import io.skewscope.core.settings.Setting;
 import io.skewscope.core.settings.Settings;
+import io.skewscope.core.track.Latest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -61,13 +61,13 @@ final class KeySampler implements AutoCloseable {
   private final Inbox inbox;
   private final Health health;
   private final ThreadPoolExecutor worker;
-  private final Map<ReadId, Source> sources = new LinkedHashMap<>();
+  private final Map<ReadId, Source> sources = new Latest<>(MAX_SHUFFLES);
 
   KeySampler(Settings settings, Inbox inbox, Health health) {
     this.settings = settings;
     this.inbox = inbox;
     this.health = health;
-    this.worker = Threads.pool("sampler", 1, 4, health);
+    this.worker = Threads.pool("sampler", 1, 4, Component.KEY_SAMPLE, health);
   }
 
   synchronized void remember(
@@ -75,9 +75,6 @@ final class KeySampler implements AutoCloseable {
     sources.put(
         new ReadId(stage, metricId),
         new Source(shuffle.shuffleId(), shuffle.serializer(), keys.reader()));
-    if (sources.size() > MAX_SHUFFLES) {
-      sources.remove(sources.keySet().iterator().next());
-    }
   }
 
   private synchronized @Nullable Source take(KeyRequest request) {

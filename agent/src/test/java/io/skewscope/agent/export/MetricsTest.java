@@ -6,7 +6,10 @@ import io.skewscope.agent.run.Health;
 import io.skewscope.agent.run.Inbox;
 import io.skewscope.core.engine.Engine;
 import io.skewscope.core.event.Event.ApplicationStarted;
+import io.skewscope.core.event.Event.Configured;
 import io.skewscope.core.event.Event.ExecutorAdded;
+import io.skewscope.core.event.Event.QueryStarted;
+import io.skewscope.core.event.Event.StageCompleted;
 import io.skewscope.core.event.Event.StageSubmitted;
 import io.skewscope.core.event.Event.TaskEnded;
 import io.skewscope.core.event.Event.TaskStarted;
@@ -21,8 +24,10 @@ import io.skewscope.core.settings.Redactor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,29 +37,44 @@ class MetricsTest {
 
   private final Health health = new Health(new Inbox(), new Redactor(Map.of()));
 
+  private static Engine started(Map<String, String> settings) {
+    Engine engine = new Engine(Map.of(), null);
+    engine.accept(new Configured(settings));
+    engine.accept(new ApplicationStarted(START, "app-1", null, "shared server", "4.1.0"));
+    engine.accept(new ExecutorAdded("1", 4));
+    return engine;
+  }
+
   /** Hundreds of skewed and straggling stages at once, of many pipelines, at risk of their SLA. */
   private String scrapeOfABusyApplication() {
     Engine engine =
-        new Engine(
+        started(
             Map.of(
-                "spark.skewscope.label.team", "a\"b\\c\nd", "spark.skewscope.sla.duration", "5min"),
-            null);
-    engine.accept(new ApplicationStarted(START, "app-1", null, "shared server", "4.1.0"));
-    engine.accept(new ExecutorAdded("1", 4));
-    Metrics metrics = new Metrics(engine.snapshot(), health);
+                "spark.skewscope.label.team",
+                "a\"b\\c\nd",
+                "spark.skewscope.sla.duration",
+                "5min"));
+    Metrics metrics = new Metrics(engine.snapshot(), true, health);
     for (int stage = 0; stage < 300; stage++) {
       Map<String, String> properties =
           Map.of(
               JobProperties.DESCRIPTION,
               "SELECT secret_" + Character.toString('a' + stage % 26),
               "spark.skewscope.pipeline",
-              "team " + stage % 40);
+              "team " + stage % 40,
+              JobProperties.EXECUTION_ID,
+              "" + stage,
+              "spark.skewscope.sla.query",
+              "4min");
+      engine.accept(new QueryStarted(START, stage, "secret", "", properties, null));
       engine.accept(
           new StageSubmitted(
               START, new StageKey(stage, 0), "secret site", 4, List.of(), properties, false));
       for (int task = 0; task < 4; task++) {
+        String executor = "" + stage % 20;
         TaskAttempt attempt =
-            new TaskAttempt(stage, 0, stage * 4L + task, task, task, "1", "host", START, false);
+            new TaskAttempt(
+                stage, 0, stage * 4L + task, task, task, executor, "host", START, false);
         long odd = task == 3 ? 1 : 0;
         TaskMetrics read =
             new TaskMetrics(
@@ -68,6 +88,7 @@ class MetricsTest {
                 0,
                 0);
         engine.accept(new TaskStarted(attempt));
+        metrics.observe(new TaskStarted(attempt));
         if (task < 3 || stage % 11 != 0) {
           engine.accept(
               new TaskEnded(
@@ -81,7 +102,8 @@ class MetricsTest {
     }
     engine.tick(START + 290_000);
     Report report = engine.snapshot();
-    metrics.publish(report, report.findings());
+    metrics.publish(report);
+    metrics.count(report.findings());
     return metrics.scrape();
   }
 
@@ -89,13 +111,67 @@ class MetricsTest {
   void staysWithinTheSeriesBudgetAndCarriesNoText() {
     String scrape = scrapeOfABusyApplication();
     assertThat(scrape.lines().filter(line -> !line.startsWith("#")))
-        .hasSizeBetween(300, 500)
+        .hasSizeBetween(450, 500)
         .allMatch(
             line ->
                 line.contains("app_id=\"app-1\"")
                     && line.contains("pipeline=\"")
                     && line.contains("team=\"a\\\"b\\\\c\\nd\""));
     assertThat(scrape).contains("pipeline=\"other\"").doesNotContain("secret");
+  }
+
+  @Test
+  void aLateGuestHasRowsUnderItsOwnNameAndLabels() {
+    Engine engine = started(Map.of("spark.skewscope.label.team", "platform"));
+    Metrics metrics = new Metrics(engine.snapshot(), true, health);
+    for (int guest = 0; guest < 9; guest++) {
+      engine.accept(
+          new QueryStarted(
+              START,
+              guest,
+              "query",
+              "",
+              Map.of(
+                  "spark.skewscope.pipeline",
+                  "guest" + guest,
+                  "spark.skewscope.label.team",
+                  "team" + guest,
+                  "spark.skewscope.sla.query",
+                  guest == 8 ? "1s" : "1h"),
+              null));
+    }
+    engine.tick(START + 5000);
+    metrics.publish(engine.snapshot());
+
+    assertThat(metrics.scrape().lines().filter(line -> line.startsWith("skewscope_sla_breached")))
+        .extracting(line -> line.replaceFirst(".*pipeline=\"(\\w+)\".*team=\"(\\w+)\"}", "$1 $2"))
+        .containsExactly(
+            "guest0 team0 0.0",
+            "guest1 team1 0.0",
+            "guest2 team2 0.0",
+            "guest8 team8 1.0",
+            "other platform 0.0");
+    assertThat(metrics.scrape()).contains("report=\"guest8/app-1\"");
+  }
+
+  @Test
+  void microBatchesMakeNoNewSeries() {
+    Engine engine = started(Map.of());
+    Metrics metrics = new Metrics(engine.snapshot(), false, health);
+    Set<List<String>> series = new HashSet<>();
+    for (int batch = 0; batch < 20; batch++) {
+      Map<String, String> properties =
+          Map.of(
+              JobProperties.STREAMING_QUERY_ID, "q", JobProperties.DESCRIPTION, "batch = " + batch);
+      StageKey stage = new StageKey(batch, 0);
+      engine.accept(
+          new StageSubmitted(START + batch, stage, "site", 4, List.of(), properties, false));
+      engine.accept(new StageCompleted(START + batch + 1, stage, false, OperatorCounts.NONE));
+      metrics.publish(engine.snapshot());
+      series.add(metrics.scrape().lines().map(line -> line.replaceFirst(" \\S+$", "")).toList());
+    }
+
+    assertThat(series).singleElement().asString().contains("stage_id=\"stream-");
   }
 
   @Test

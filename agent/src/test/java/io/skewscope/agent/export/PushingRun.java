@@ -38,7 +38,7 @@ final class PushingRun {
     engine.accept(new Configured(properties));
     engine.accept(new PolicyLoaded(policy));
     engine.accept(new ApplicationStarted(System.currentTimeMillis(), id, null, name, "4.1.0"));
-    metrics = new Metrics(engine.snapshot(), health);
+    metrics = new Metrics(engine.snapshot(), false, health);
     pusher =
         new Pusher(
             Settings.read(properties, Assertions::fail).push(),
@@ -55,7 +55,7 @@ final class PushingRun {
 
   PushingRun end() {
     engine.accept(new ApplicationEnded(System.currentTimeMillis()));
-    metrics.publish(engine.snapshot(), List.of());
+    metrics.publish(engine.snapshot());
     pusher.close();
     return this;
   }

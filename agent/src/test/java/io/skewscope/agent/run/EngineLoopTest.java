@@ -49,6 +49,11 @@ class EngineLoopTest {
           }
 
           @Override
+          public boolean hasForgotten(int stageId) {
+            return false;
+          }
+
+          @Override
           public long droppedEvents() {
             return 0;
           }
@@ -69,6 +74,7 @@ class EngineLoopTest {
     Thread thread =
         Threads.daemon(
             "engine",
+            Component.ENGINE,
             health,
             () ->
                 new EngineLoop(new Engine(Map.of(), null), inbox, bus, health)

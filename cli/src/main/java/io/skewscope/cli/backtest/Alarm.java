@@ -41,7 +41,7 @@ record Alarm(
             .anyMatch(
                 stage ->
                     stage.submittedAt().toEpochMilli() <= inGoodTime
-                        && stage.submittedAt().toEpochMilli() + stage.seconds() * 1000 > deadline
+                        && stage.endMillis() > deadline
                         && (!Trial.isSkewed(stage) || sizeWasKnown(trial, stage, inGoodTime)));
     return new Alarm(
         trial.start(),

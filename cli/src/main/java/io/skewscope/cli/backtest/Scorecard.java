@@ -33,10 +33,7 @@ record Scorecard(List<Trial> trials, PrintWriter out) {
                   && stage.seconds() >= minStageSeconds
                   && Trial.isSkewed(stage) == skewed) {
                 errors.add(
-                    trial,
-                    start,
-                    start + Math.round(stage.seconds() * 1000),
-                    moment -> trial.finish(method, moment, stage));
+                    trial, start, stage.endMillis(), moment -> trial.finish(method, moment, stage));
               }
             }
           });

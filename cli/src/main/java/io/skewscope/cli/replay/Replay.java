@@ -89,7 +89,7 @@ public final class Replay implements Consumer<Event> {
   }
 
   private void tick() {
-    if (!engine.hasRunningStages()) {
+    if (!engine.needsTicks()) {
       nextTick = Long.MAX_VALUE;
       return;
     }

@@ -11,7 +11,6 @@ import io.skewscope.core.text.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.List;
 
 /** One application's findings as text: the costliest few in full, the next few by name. */
@@ -28,13 +27,6 @@ final class Diagnosis {
     this.all = all;
   }
 
-  /** Warnings first; the report has them by cost already. */
-  static List<Finding> ranked(Report report) {
-    return report.findings().stream()
-        .sorted(Comparator.comparing(Finding::severity).reversed())
-        .toList();
-  }
-
   void print(Report report) {
     out.paragraph(Style.BOLD, 0, FindingText.summary(report));
     out.line(Style.DIM, 0, about(report.application()));
@@ -43,7 +35,7 @@ final class Diagnosis {
         .problems()
         .forEach(problem -> out.paragraph(Style.WARNING, 0, "Note: " + problem));
     deadline(report);
-    List<Finding> findings = ranked(report);
+    List<Finding> findings = report.findings();
     if (findings.isEmpty()) {
       out.blank();
       out.line(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skewscope.cli.review.ReviewCsv;
 import io.skewscope.cli.review.ReviewText;
 import io.skewscope.core.page.ReportPage;
+import io.skewscope.core.report.PipelineRanking;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.ReportJson;
 import io.skewscope.core.review.Review;
@@ -45,11 +46,16 @@ record Output(Format format, boolean coloured, boolean all) {
     if (format == Format.JSON) {
       writeJson(reports, out);
     } else if (format == Format.HTML) {
-      ReportPage.write(Ranking.distinct(reports), out);
+      ReportPage.write(
+          reports.size() == 1
+              ? reports
+              : PipelineRanking.distinct(
+                  Diagnosed.byPipeline(applications).stream().map(Diagnosed::report).toList()),
+          out);
     } else if (reports.size() == 1) {
       writeText(terminal -> new Diagnosis(terminal, all).print(reports.get(0)), out);
     } else {
-      writeText(terminal -> Ranking.print(applications, terminal, all), out);
+      writeText(terminal -> Ranking.print(Diagnosed.byPipeline(applications), terminal, all), out);
     }
   }
 

@@ -7,10 +7,8 @@ import io.skewscope.core.report.PipelineRanking.Entry;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.text.FindingText;
 import io.skewscope.core.text.Words;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 
 /** Many applications as text: their pipelines, by the time that each loses over all its runs. */
 final class Ranking {
@@ -23,7 +21,8 @@ final class Ranking {
   static void print(List<Diagnosed> applications, Terminal out, boolean all) {
     IdentityHashMap<Report, String> sources = new IdentityHashMap<>();
     applications.forEach(run -> sources.put(run.report(), run.source()));
-    List<Report> runs = distinct(applications.stream().map(Diagnosed::report).toList());
+    List<Report> runs =
+        PipelineRanking.distinct(applications.stream().map(Diagnosed::report).toList());
     List<Entry> pipelines = PipelineRanking.of(runs);
     int copies = applications.size() - runs.size();
     out.line(
@@ -62,18 +61,10 @@ final class Ranking {
     }
   }
 
-  /** A log beside its own stored report, or beside a copy of itself, is one run. */
-  static List<Report> distinct(List<Report> reports) {
-    Set<List<?>> seen = new HashSet<>();
-    return reports.stream()
-        .filter(report -> seen.add(PipelineRanking.identity(report.application())))
-        .toList();
-  }
-
   private static void row(Entry pipeline, IdentityHashMap<Report, String> sources, Terminal out) {
     Report worst =
         pipeline.runs().stream().filter(run -> !run.findings().isEmpty()).findFirst().orElseThrow();
-    Finding first = Diagnosis.ranked(worst).get(0);
+    Finding first = worst.findings().get(0);
     out.line(
         Style.BOLD,
         0,

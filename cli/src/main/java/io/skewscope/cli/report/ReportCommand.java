@@ -13,6 +13,7 @@ import io.skewscope.cli.source.LogFinder;
 import io.skewscope.core.policy.Policy;
 import io.skewscope.core.report.Kind;
 import io.skewscope.core.report.Report;
+import io.skewscope.core.report.ReportParts;
 import io.skewscope.core.review.Review;
 import io.skewscope.core.review.Reviewer;
 import io.skewscope.core.review.RunCost;
@@ -166,8 +167,9 @@ public final class ReportCommand implements Callable<Integer> {
     }
     Reviewer reviewer =
         new Reviewer(reviewOptions.terms(Instant.now().truncatedTo(ChronoUnit.SECONDS)));
-    Batch<RunCost> batch = read((source, report) -> reviewer.take(report));
-    Review review = reviewer.review(batch.applications());
+    Batch<List<RunCost>> batch =
+        read((source, report) -> ReportParts.of(report).stream().map(reviewer::take).toList());
+    Review review = reviewer.review(batch.applications().stream().flatMap(List::stream).toList());
     if (form.format() == Format.CSV && !batch.applications().isEmpty()) {
       review.notes().forEach(this::tell);
     }
@@ -184,7 +186,7 @@ public final class ReportCommand implements Callable<Integer> {
         log -> {
           Report report = Replay.report(log, overrides, policy);
           if (store != null) {
-            store.add(log.name(), report);
+            ReportParts.of(report).forEach(part -> store.add(log.name(), part));
           }
           return keep.apply(log.name(), report);
         };

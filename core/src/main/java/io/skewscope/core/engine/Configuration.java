@@ -119,10 +119,19 @@ final class Configuration {
     String description =
         all.getOrDefault(JobProperties.DESCRIPTION, query == null ? callSite : query.description());
     String named = PipelineName.given(all);
-    policy.propertiesOf(named == null ? pipeline : named).forEach(all::putIfAbsent);
+    String name = named == null ? pipeline : queryRedactor.redact(named);
+    boolean guest = !name.equals(pipeline);
+    policy
+        .propertiesOf(named == null ? pipeline : named)
+        .forEach(
+            (key, value) ->
+                all.merge(
+                    key, value, (set, given) -> guest && isHostsLabel(key, set) ? given : set));
     AqeSettings aqe = AqeSettings.read(all, sparkVersion);
     return new JobContext(
-        named == null ? pipeline : queryRedactor.redact(named),
+        name,
+        guest,
+        guest ? Settings.labels(all, warn) : settings.labels(),
         Words.shorten(queryRedactor.redact(description).strip(), MAX_DESCRIPTION),
         Words.shorten(queryRedactor.redact(callSite), MAX_DESCRIPTION),
         query == null ? null : query.executionId(),
@@ -131,6 +140,11 @@ final class Configuration {
         Thresholds.read(all, aqe, warn),
         SlaSettings.read(all, warn),
         queryRedactor);
+  }
+
+  /** A guest's alerts must reach its own team, not the one that runs the server. */
+  private boolean isHostsLabel(String key, String value) {
+    return key.startsWith(Setting.LABEL_PREFIX) && value.equals(own.get(key));
   }
 
   /** The first caller outside Spark: the line after the call into Spark. */
@@ -203,7 +217,7 @@ final class Configuration {
     return sparkVersion;
   }
 
-  String redact(String text) {
+  private String redact(String text) {
     return redactor.redact(text);
   }
 }

@@ -25,13 +25,12 @@ import io.skewscope.core.event.Event.TaskEnded;
 import io.skewscope.core.event.Event.TaskStarted;
 import io.skewscope.core.event.TaskOutcome;
 import io.skewscope.core.forecast.Forecast;
-import io.skewscope.core.forecast.Forecaster;
-import io.skewscope.core.forecast.Situation;
 import io.skewscope.core.history.DriftDetector;
 import io.skewscope.core.judge.KeyRequest;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.Run;
+import io.skewscope.core.report.Share;
 import io.skewscope.core.report.StageRow;
 import io.skewscope.core.report.State;
 import io.skewscope.core.sla.SlaMonitor;
@@ -39,11 +38,13 @@ import io.skewscope.core.text.Words;
 import io.skewscope.core.track.Cluster;
 import io.skewscope.core.track.StageTracker;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,28 +53,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine {
   private static final int MAX_PROBLEMS = 50;
-  private static final long MIN_FORECAST_GAP_MILLIS = 250;
-  private static final long MAX_FORECAST_GAP_MILLIS = 5000;
 
   private final Set<String> problems = new LinkedHashSet<>();
   private final FindingLedger ledger = new FindingLedger();
-  private final SlaMonitor sla = new SlaMonitor();
-  private final Queries queries = new Queries(ledger, sla);
+  private final Accounts accounts = new Accounts(this::note);
+  private final Queries queries = new Queries(ledger, accounts);
   private final Jobs jobs = new Jobs();
   private final Cluster cluster = new Cluster();
   private final Configuration configuration;
   private final Stages stages;
+  private final Outlook outlook;
+
   private @Nullable ApplicationStarted application;
   private State state = State.RUNNING;
-  private Forecast forecast = Forecast.NONE;
-  private long forecastMade;
+
   private Run run;
-  private long lastGrew;
+
   private long firstTime;
   private long now;
-  private long tasks;
-  private long failedTasks;
-  private long taskMillis;
+
   private long eventsLost;
 
   /**
@@ -84,35 +82,22 @@ public final class Engine {
    */
   public Engine(Map<String, String> overrides, @Nullable Consumer<KeyRequest> sampler) {
     configuration = new Configuration(overrides, this::note);
-    stages = new Stages(ledger, queries, sampler);
+    stages = new Stages(ledger, queries, accounts, sampler);
+    outlook = new Outlook(stages, accounts, cluster, configuration);
     run = configuration.run("", 0);
   }
 
   public void accept(Event event) {
     if (event instanceof TaskEnded end) {
-      taskEnded(end);
+      if (end.outcome() != TaskOutcome.RESUBMITTED) {
+        advance(end.time());
+      }
+      stages.taskEnded(end);
     } else if (event instanceof TaskStarted start) {
       advance(start.task().launched());
-      StageTracker stage = stages.of(start.task());
-      if (stage != null) {
-        stage.taskStarted(start.task());
-      }
+      stages.taskStarted(start.task());
     } else if (!acceptStageEvent(event) && !acceptQueryEvent(event)) {
       acceptApplicationEvent(event);
-    }
-  }
-
-  private void taskEnded(TaskEnded end) {
-    tasks++;
-    TaskOutcome outcome = end.outcome();
-    if (outcome != TaskOutcome.RESUBMITTED) {
-      advance(end.time());
-      taskMillis += Math.max(0, end.time() - end.task().launched());
-      failedTasks += outcome == TaskOutcome.SUCCEEDED || outcome == TaskOutcome.KILLED ? 0 : 1;
-    }
-    StageTracker stage = stages.of(end.task());
-    if (stage != null) {
-      stage.taskEnded(end);
     }
   }
 
@@ -149,7 +134,9 @@ public final class Engine {
       queries.inform(metrics.executionId(), query -> query.driverMetrics(metrics.values()));
     } else if (event instanceof QueryEnded end) {
       advance(end.time());
-      jobs.queryEnded(end.failed());
+      if (queries.isFirstEnd(end)) {
+        jobs.queryEnded(end.failed());
+      }
       queries.end(end.executionId(), end.time(), end.failed() ? State.FAILED : State.SUCCEEDED);
       stages.settleWhatIsOver(now);
     } else {
@@ -161,7 +148,7 @@ public final class Engine {
   private void acceptApplicationEvent(Event event) {
     if (event instanceof ExecutorAdded executor) {
       cluster.add(executor.executor(), executor.cores());
-      lastGrew = now;
+      outlook.clusterGrew(now);
     } else if (event instanceof ExecutorRemoved executor) {
       cluster.remove(executor.executor());
       stages.forEach(stage -> stage.executorLost(executor.executor()));
@@ -178,13 +165,14 @@ public final class Engine {
       configuration.follow(loaded.policy());
       watchDeadline();
     } else if (event instanceof HistoryLoaded loaded) {
-      sla.learn(loaded.history());
+      accounts.learn(loaded.history());
     } else if (event instanceof ApplicationEnded end) {
       advance(end.time());
       finish(jobs.outcome(eventsLost > 0, queries.anyOpen()));
     } else if (event instanceof EventsLost lost) {
       eventsLost += lost.count();
       queries.suspectAll(now);
+      stages.forEach(StageTracker::eventsLost);
     } else if (event instanceof Problem problem) {
       note(problem.message());
     }
@@ -195,39 +183,32 @@ public final class Engine {
     if (state == State.RUNNING) {
       stages.tick(advance(time));
       queries.endIdleSuspects(now, stages::runsStageOf);
-      if (sla.isWatching()) {
+      if (isForecasting()) {
         forecast();
       }
     }
   }
 
-  /** The forecast as of now. It is made anew more seldom as the application grows older. */
+  /**
+   * Ends the stages whose own end was lost.
+   *
+   * @param isGone whether Spark's scheduler has let go of a stage; ask only while no event is late
+   */
+  public void endForgottenStages(IntPredicate isGone) {
+    stages.abandonForgotten(isGone, now);
+  }
+
+  /** The forecast as of now, or of a moment ago. */
   public Forecast forecast() {
-    long gap =
-        Math.max(
-            MIN_FORECAST_GAP_MILLIS, Math.min(MAX_FORECAST_GAP_MILLIS, (now - startedAt()) / 200));
-    if (state == State.RUNNING && now - forecastMade >= gap) {
-      forecastMade = now;
-      forecast =
-          Forecaster.forecast(
-              new Situation(
-                  startedAt(),
-                  now,
-                  cluster.slots(),
-                  cluster.slotsWith(configuration.mostExecutors()),
-                  lastGrew,
-                  configuration.schedulesFairly(),
-                  stages.runningViews(now),
-                  stages.rows(now),
-                  sla.history()));
-      sla.update(now, forecast);
+    if (state == State.RUNNING) {
+      outlook.refresh(startedAt(), now);
     }
-    return forecast;
+    return outlook.latest();
   }
 
   private void watchDeadline() {
     run = configuration.run(application == null ? "" : application.id(), startedAt());
-    sla.configure(configuration.sla(run.due()), startedAt(), run.mayPage());
+    accounts.watch(configuration.sla(run.due()), startedAt(), run.mayPage());
   }
 
   public long startedAt() {
@@ -248,13 +229,13 @@ public final class Engine {
   }
 
   /** Whether a tick could change anything. */
-  public boolean hasRunningStages() {
-    return stages.anyRunning() || (state == State.RUNNING && sla.isWatching());
+  public boolean needsTicks() {
+    return stages.anyRunning() || (state == State.RUNNING && isForecasting());
   }
 
   /** Whether a deadline or earlier runs make each tick's forecast count. */
   public boolean isForecasting() {
-    return sla.isWatching();
+    return accounts.whole().sla().isWatching();
   }
 
   /** How many findings the stages that are still watched have. */
@@ -281,9 +262,12 @@ public final class Engine {
 
   public Report snapshot() {
     stages.catchUp(now);
-    forecast();
-    LostTime lost = stages.lost();
-    List<Finding> findings = ledger.with(stages.unsettledFindings());
+    if (state == State.RUNNING) {
+      outlook.refreshToShow(startedAt(), now);
+    }
+    SlaMonitor sla = accounts.whole().sla();
+    List<Finding> current = stages.unsettledFindings();
+    List<Finding> findings = ledger.with(current);
     List<StageRow> rows = stages.rows(now);
     return new Report(
         Report.SCHEMA_VERSION,
@@ -292,6 +276,7 @@ public final class Engine {
             application == null ? null : application.attempt(),
             configuration.applicationName(),
             configuration.pipeline(),
+            null,
             configuration.settings().labels(),
             configuration.sparkVersion(),
             state,
@@ -300,16 +285,9 @@ public final class Engine {
             Instant.ofEpochMilli(now),
             cluster.peakSlots()),
         run,
-        new Report.Totals(
-            stages.submitted(),
-            tasks,
-            failedTasks,
-            queries.started(),
-            queries.failed(),
-            taskMillis * cluster.coresPerTask() / 1000.0,
-            lost.seconds(),
-            lost.idleCoreSeconds() * cluster.coresPerTask()),
-        sla.report(now, state, findings),
+        accounts.whole().totals(stages.unsettledCosts(any -> true), cluster.coresPerTask()),
+        sla.report(now, state, findings, current),
+        shares(findings, current),
         run.kind() == Run.Purpose.SCHEDULED
             ? DriftDetector.detect(sla.history(), findings, rows, sla.allowedMillis())
             : List.of(),
@@ -317,5 +295,27 @@ public final class Engine {
         queries.rows(now),
         rows,
         new Report.Health(eventsLost, List.copyOf(problems)));
+  }
+
+  private List<Share> shares(List<Finding> findings, List<Finding> current) {
+    List<Share> shares = new ArrayList<>();
+    if (!accounts.guests().isEmpty()) {
+      shares.add(share(configuration.pipeline(), accounts.own(), findings, current));
+      accounts.guests().forEach((name, guest) -> shares.add(share(name, guest, findings, current)));
+    }
+    return List.copyOf(shares);
+  }
+
+  private Share share(
+      String pipeline, Account account, List<Finding> findings, List<Finding> current) {
+    boolean own = account == accounts.own();
+    State outcome = own || state == State.RUNNING ? state : account.lastOutcome();
+    return new Share(
+        pipeline,
+        own ? configuration.settings().labels() : account.labels(),
+        outcome,
+        Instant.ofEpochMilli(own ? now : account.lastActive(now)),
+        account.totals(stages.unsettledCosts(account::equals), cluster.coresPerTask()),
+        account.sla().report(now, outcome, findings, current));
   }
 }

@@ -3,21 +3,23 @@ package io.skewscope.core.engine;
 import io.skewscope.core.event.Event.JobEnded;
 import io.skewscope.core.event.Event.JobStarted;
 import io.skewscope.core.report.State;
-import java.util.LinkedHashMap;
+import io.skewscope.core.track.Latest;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 
 /** The open jobs, and whether the application's last piece of work failed. */
 final class Jobs {
   private static final int MAX_OPEN = 10_000;
+  private static final int MAX_REMEMBERED = 1000;
 
-  private final Map<Integer, JobStarted> open = new LinkedHashMap<>();
+  private final Map<Integer, JobStarted> open = new Latest<>(MAX_OPEN);
+  private final Set<Integer> over = Latest.set(MAX_REMEMBERED);
   private boolean lastFailed;
 
   void start(JobStarted job) {
-    open.put(job.jobId(), job);
-    if (open.size() > MAX_OPEN) {
-      open.remove(open.keySet().iterator().next());
+    if (!over.contains(job.jobId())) {
+      open.put(job.jobId(), job);
     }
   }
 
@@ -25,7 +27,7 @@ final class Jobs {
   IntPredicate end(JobEnded end) {
     JobStarted job = open.remove(end.jobId());
     // AQE cancels jobs of queries that go on to succeed, so a query's own end speaks for its jobs.
-    if (job == null || !job.partOfQuery()) {
+    if (over.add(end.jobId()) && (job == null || !job.partOfQuery())) {
       lastFailed = end.failed();
     }
     return stageId ->

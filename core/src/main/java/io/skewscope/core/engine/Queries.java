@@ -1,5 +1,6 @@
 package io.skewscope.core.engine;
 
+import io.skewscope.core.event.Event.QueryEnded;
 import io.skewscope.core.event.Event.QueryStarted;
 import io.skewscope.core.event.JobProperties;
 import io.skewscope.core.judge.QueryJudge;
@@ -7,8 +8,8 @@ import io.skewscope.core.plan.Plan;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.QueryRow;
 import io.skewscope.core.report.State;
-import io.skewscope.core.sla.SlaMonitor;
 import io.skewscope.core.stage.JobContext;
+import io.skewscope.core.track.Latest;
 import io.skewscope.core.track.QueryTracker;
 import java.time.Instant;
 import java.util.Comparator;
@@ -30,11 +31,13 @@ final class Queries {
   private static final int MAX_OPEN = 500;
 
   private static final int MAX_PLAN_SOURCES = 8;
+  private static final int MAX_REMEMBERED = 1000;
   private static final long SUSPECT_PATIENCE_MILLIS = 10_000;
 
-  private record Open(QueryTracker tracker, JobContext context) {}
+  private record Open(QueryTracker tracker, JobContext context, Account account) {}
 
   private final NavigableMap<Long, Open> open = new TreeMap<>();
+  private final Set<Long> over = Latest.set(MAX_REMEMBERED);
   private final Set<Long> withFindings = new HashSet<>();
   private final TellingRows<QueryRow> rows = new TellingRows<>();
 
@@ -42,24 +45,22 @@ final class Queries {
   private final Map<Long, Long> suspects = new HashMap<>();
 
   private final FindingLedger ledger;
-  private final SlaMonitor sla;
-  private long started;
-  private long failed;
+  private final Accounts accounts;
 
-  Queries(FindingLedger ledger, SlaMonitor sla) {
+  Queries(FindingLedger ledger, Accounts accounts) {
     this.ledger = ledger;
-    this.sla = sla;
+    this.accounts = accounts;
   }
 
   void start(QueryStarted start, Configuration configuration) {
-    if (open.containsKey(start.executionId())) {
+    if (open.containsKey(start.executionId()) || over.contains(start.executionId())) {
       return;
     }
-    started++;
     QueryTracker tracker = new QueryTracker(start);
     JobContext context = configuration.contextOf(tracker, Map.of(), "");
-    open.put(start.executionId(), new Open(tracker, context));
-    sla.queryStarted(start.executionId(), start.time(), context.sla());
+    Account account = accounts.of(context);
+    open.put(start.executionId(), new Open(tracker, context, account));
+    account.queryStarted(start.executionId(), start.time(), context);
     if (open.size() > MAX_OPEN) {
       end(open.firstKey(), start.time(), State.UNKNOWN);
     }
@@ -78,8 +79,7 @@ final class Queries {
       return;
     }
     suspects.remove(executionId);
-    sla.queryEnded(executionId, time);
-    failed += outcome == State.FAILED ? 1 : 0;
+    query.account().queryEnded(executionId, time, outcome);
     List<Finding> findings =
         outcome == State.SUCCEEDED
             ? QueryJudge.judge(query.tracker(), query.context(), time)
@@ -141,12 +141,9 @@ final class Queries {
     }
   }
 
-  long started() {
-    return started;
-  }
-
-  long failed() {
-    return failed;
+  /** Notes the end, so that a repeated start opens nothing. */
+  boolean isFirstEnd(QueryEnded end) {
+    return over.add(end.executionId());
   }
 
   List<QueryRow> rows(long now) {

@@ -1,8 +1,12 @@
 package io.skewscope.core.engine;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.skewscope.core.advise.PossibleSplit;
+import io.skewscope.core.cost.Cost;
 import io.skewscope.core.event.Event.StageCompleted;
 import io.skewscope.core.event.Event.StageSubmitted;
+import io.skewscope.core.event.Event.TaskEnded;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.StageKey;
 import io.skewscope.core.event.TaskAttempt;
@@ -10,8 +14,10 @@ import io.skewscope.core.judge.KeyRequest;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.StageRow;
 import io.skewscope.core.report.State;
+import io.skewscope.core.stage.JobContext;
 import io.skewscope.core.stage.StageView;
 import io.skewscope.core.track.Cluster;
+import io.skewscope.core.track.Latest;
 import io.skewscope.core.track.QueryTracker;
 import io.skewscope.core.track.StageTracker;
 import java.util.ArrayDeque;
@@ -21,8 +27,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Every stage attempt: those still watched, and the rows and findings of those that are over. */
@@ -33,43 +41,55 @@ final class Stages {
   /** Beyond this many, the oldest running stage must be one whose end was lost. */
   private static final int MAX_WATCHED = 1000;
 
+  private static final int MAX_SPLITS = 256;
+
   private static final Comparator<StageRow> BY_ID =
       Comparator.comparingInt(StageRow::stageId).thenComparingInt(StageRow::attempt);
 
   private final Map<StageKey, WatchedStage> watched = new LinkedHashMap<>();
   private final Deque<WatchedStage> unsettled = new ArrayDeque<>();
-  private final Map<Integer, StageTracker.Legacy> failed = new LinkedHashMap<>();
-  private final Map<Long, PossibleSplit> splits = new LinkedHashMap<>();
+  private final Map<Integer, StageTracker.Legacy> failed = new Latest<>(MAX_UNSETTLED);
+  private final Map<Long, PossibleSplit> splits = new Latest<>(MAX_SPLITS);
+  private final Set<StageKey> over = Latest.set(MAX_WATCHED);
+  private Set<WatchedStage> goneInSpark = Set.of();
   private final TellingRows<StageRow> rows = new TellingRows<>();
-  private final LostTime lost = new LostTime();
+  private final Accounts accounts;
   private final FindingLedger ledger;
   private final Queries queries;
   private final @Nullable Consumer<KeyRequest> sampler;
   private @Nullable WatchedStage lastUsed;
-  private long submitted;
 
-  Stages(FindingLedger ledger, Queries queries, @Nullable Consumer<KeyRequest> sampler) {
+  Stages(
+      FindingLedger ledger,
+      Queries queries,
+      Accounts accounts,
+      @Nullable Consumer<KeyRequest> sampler) {
+    this.accounts = accounts;
     this.ledger = ledger;
     this.queries = queries;
     this.sampler = sampler;
   }
 
   void submit(StageSubmitted submission, Configuration configuration, Cluster cluster, long now) {
-    if (watched.containsKey(submission.stage())) {
+    if (watched.containsKey(submission.stage()) || over.contains(submission.stage())) {
       return;
     }
-    submitted++;
+
     QueryTracker query = queries.owning(submission.properties());
+    JobContext context =
+        configuration.contextOf(query, submission.properties(), submission.callSite());
     WatchedStage stage =
         new WatchedStage(
             new StageTracker(
                 submission,
-                configuration.contextOf(query, submission.properties(), submission.callSite()),
+                context,
                 cluster,
                 query,
                 () -> queries.planSources(query),
                 failed.getOrDefault(submission.stage().id(), StageTracker.Legacy.none())),
+            accounts.of(context),
             splits);
+    stage.account().stageSubmitted(context);
     watched.put(submission.stage(), stage);
     judge(stage, now);
     if (watched.size() > MAX_WATCHED) {
@@ -77,8 +97,23 @@ final class Stages {
     }
   }
 
+  void taskStarted(TaskAttempt task) {
+    WatchedStage stage = of(task);
+    if (stage != null) {
+      stage.tracker().taskStarted(task);
+    }
+  }
+
+  void taskEnded(TaskEnded end) {
+    WatchedStage stage = of(end.task());
+    (stage == null ? accounts.own() : stage.account()).taskEnded(end);
+    if (stage != null) {
+      stage.tracker().taskEnded(end);
+    }
+  }
+
   /** The stage of a task; most tasks belong to the same one as the task before. */
-  @Nullable StageTracker of(TaskAttempt task) {
+  private @Nullable WatchedStage of(TaskAttempt task) {
     WatchedStage stage = lastUsed;
     if (stage == null
         || stage.tracker().key().id() != task.stageId()
@@ -86,7 +121,7 @@ final class Stages {
       stage = watched.get(new StageKey(task.stageId(), task.stageAttempt()));
       lastUsed = stage;
     }
-    return stage == null || task.partition() < 0 ? null : stage.tracker();
+    return task.partition() < 0 ? null : stage;
   }
 
   /** Tells a stage something that may change its verdict at once. */
@@ -119,15 +154,24 @@ final class Stages {
     }
   }
 
+  /** The second look makes sure that the stage's end was not merely on its way. */
+  void abandonForgotten(IntPredicate isGone, long now) {
+    Set<WatchedStage> gone =
+        running().stream()
+            .filter(stage -> stage.tracker().isInDoubt() && isGone.test(stage.tracker().key().id()))
+            .collect(toSet());
+    gone.stream()
+        .filter(goneInSpark::contains)
+        .forEach(stage -> complete(stage, now, State.UNKNOWN, OperatorCounts.NONE));
+    goneInSpark = gone;
+  }
+
   private void complete(WatchedStage stage, long time, State state, OperatorCounts totals) {
     StageTracker tracker = stage.tracker();
     tracker.completed(time, state, totals);
     failed.remove(tracker.key().id());
     if (state == State.FAILED) {
       failed.put(tracker.key().id(), tracker.legacy());
-      if (failed.size() > MAX_UNSETTLED) {
-        failed.remove(failed.keySet().iterator().next());
-      }
     }
     judge(stage, time);
     if (awaitsMore(stage)) {
@@ -187,8 +231,9 @@ final class Stages {
     lastUsed = null;
     List<Finding> findings = stage.verdict().findings();
     findings.forEach(ledger::add);
-    lost.add(stage.verdict().cost());
+    over.add(stage.tracker().key());
     StageRow row = stage.row(now);
+    stage.account().stageSettled(row, stage.verdict().cost());
     rows.add(row, !findings.isEmpty(), row.seconds());
     if (!findings.isEmpty()) {
       queries.markWithFinding(row.executionId());
@@ -214,8 +259,8 @@ final class Stages {
     return watched.size() > unsettled.size();
   }
 
-  long submitted() {
-    return submitted;
+  boolean anyInDoubt() {
+    return running().stream().anyMatch(stage -> stage.tracker().isInDoubt());
   }
 
   List<StageRow> rows(long now) {
@@ -226,7 +271,10 @@ final class Stages {
     return watched.values().stream().flatMap(stage -> stage.verdict().findings().stream()).toList();
   }
 
-  LostTime lost() {
-    return lost.with(watched.values().stream().map(stage -> stage.verdict().cost()).toList());
+  List<Cost> unsettledCosts(Predicate<Account> whose) {
+    return watched.values().stream()
+        .filter(stage -> whose.test(stage.account()))
+        .map(stage -> stage.verdict().cost())
+        .toList();
   }
 }

@@ -17,17 +17,22 @@ import org.jspecify.annotations.Nullable;
 /** A stage attempt with the latest verdict on it. */
 final class WatchedStage {
   private static final long INSPECTION_PATIENCE_MILLIS = 5000;
-  private static final int MAX_SPLITS = 256;
 
   private final StageTracker tracker;
+  private final Account account;
   private final Map<Long, PossibleSplit> splits;
   private final Map<Kind, Instant> firstSeen = new EnumMap<>(Kind.class);
   private Verdict verdict = Verdict.NONE;
   private @Nullable KeyRequest requested;
 
-  WatchedStage(StageTracker tracker, Map<Long, PossibleSplit> splits) {
+  WatchedStage(StageTracker tracker, Account account, Map<Long, PossibleSplit> splits) {
+    this.account = account;
     this.splits = splits;
     this.tracker = tracker;
+  }
+
+  Account account() {
+    return account;
   }
 
   StageTracker tracker() {
@@ -55,9 +60,6 @@ final class WatchedStage {
     PossibleSplit split = latest.possibleSplit();
     if (split != null) {
       splits.put(split.shuffle(), split);
-      if (splits.size() > MAX_SPLITS) {
-        splits.remove(splits.keySet().iterator().next());
-      }
     }
     verdict =
         new Verdict(

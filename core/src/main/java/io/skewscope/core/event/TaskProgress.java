@@ -1,5 +1,4 @@
 package io.skewscope.core.event;
 
 /** A running task's totals so far. */
-public record TaskProgress(
-    StageKey stage, long taskId, TaskMetrics metrics, OperatorCounts counts) {}
+public record TaskProgress(long taskId, TaskMetrics metrics, OperatorCounts counts) {}

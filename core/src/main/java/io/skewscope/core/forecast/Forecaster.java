@@ -117,7 +117,7 @@ public final class Forecaster {
   }
 
   /**
-   * The same stage in this run's last loop pass or micro-batch, else in the latest matching run.
+   * The same stage in the latest matching run, else in this run's last loop pass or micro-batch.
    */
   private @Nullable PastStage earlier(StageRow row) {
     StageRow repeat =
@@ -215,7 +215,7 @@ public final class Forecaster {
 
   private long lastStageEnd() {
     return situation.rows().stream()
-        .mapToLong(row -> row.submittedAt().toEpochMilli() + Math.round(row.seconds() * 1000))
+        .mapToLong(StageRow::endMillis)
         .max()
         .orElse(situation.applicationStart());
   }
@@ -246,6 +246,8 @@ public final class Forecaster {
     return new Finish(
         ends,
         tails.isEmpty(),
-        stages.stream().anyMatch(stage -> work.get(stage).guessed() || awaitsExecutors(stage)));
+        situation.eventsMissed()
+            || stages.stream()
+                .anyMatch(stage -> work.get(stage).guessed() || awaitsExecutors(stage)));
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
  * @param mostSlots how many there could come to be, under dynamic allocation
  * @param lastGrew when an executor was last added
  * @param fair whether stages share the slots, as opposed to taking them in turn
+ * @param eventsMissed whether a running stage may have got further than was seen
  */
 public record Situation(
     long applicationStart,
@@ -21,6 +22,7 @@ public record Situation(
     int mostSlots,
     long lastGrew,
     boolean fair,
+    boolean eventsMissed,
     List<StageView> running,
     List<StageRow> rows,
     History history) {

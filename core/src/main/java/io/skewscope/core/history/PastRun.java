@@ -25,10 +25,15 @@ import org.jspecify.annotations.Nullable;
 public record PastRun(
     Instant startedAt, long millis, int slots, List<PastStage> stages, boolean complete) {
 
-  /** Null for a failed run, a backfill or an ad hoc run, which say nothing of the usual work. */
+  /**
+   * Null for a failed run, a backfill, an ad hoc run or a share of a server: none is the usual
+   * work.
+   */
   public static @Nullable PastRun of(Report report) {
     Report.Application application = report.application();
-    if (application.state() != State.SUCCEEDED || report.run().kind() != Run.Purpose.SCHEDULED) {
+    if (application.state() != State.SUCCEEDED
+        || application.host() != null
+        || report.run().kind() != Run.Purpose.SCHEDULED) {
       return null;
     }
     Map<Integer, Set<Kind>> kinds = new HashMap<>();

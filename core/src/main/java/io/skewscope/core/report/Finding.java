@@ -3,6 +3,7 @@ package io.skewscope.core.report;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,11 @@ public record Finding(
     @Nullable Fix fix,
     List<Fix> alternatives,
     List<TaskPoint> tasks) {
+
+  /** The occurrence that it describes, without the others. */
+  public Finding alone() {
+    return summing(severity, active, 1, detectedAt, Objects.requireNonNullElse(lostSeconds, 0.0));
+  }
 
   /** The same details, with the fields that sum up all occurrences replaced. */
   public Finding summing(

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Ranks the pipelines of many applications by the time that they lose. */
 public final class PipelineRanking {
@@ -42,14 +42,22 @@ public final class PipelineRanking {
 
   /** The same for a log, a copy of it and its stored report; not for another try. */
   public static List<?> identity(Report.Application application) {
-    return Arrays.asList(application.id(), application.attempt(), application.startedAt());
+    return Arrays.asList(
+        application.id(),
+        application.attempt(),
+        application.startedAt(),
+        application.host() == null ? null : application.pipeline());
   }
 
-  /** The pipeline that loses most comes first. A log and its own stored report are one run. */
+  /** A log beside its own stored report, or beside a copy of itself, is one run. */
+  public static List<Report> distinct(List<Report> reports) {
+    Set<List<?>> seen = new HashSet<>();
+    return reports.stream().filter(report -> seen.add(identity(report.application()))).toList();
+  }
+
+  /** The pipeline that loses most comes first. */
   public static List<Entry> of(List<Report> reports) {
-    Map<List<?>, Report> runs = new LinkedHashMap<>();
-    reports.forEach(report -> runs.putIfAbsent(identity(report.application()), report));
-    return runs.values().stream()
+    return distinct(reports).stream()
         .sorted(COSTLIEST_RUN_FIRST)
         .collect(groupingBy(run -> run.application().pipeline()))
         .entrySet()

@@ -1,5 +1,7 @@
 package io.skewscope.core.report;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Everything known of one application at one moment. Every output reads this one value, and its
  * JSON form is the stored report.
  *
- * @param findings costliest first
+ * @param pipelines empty unless queries have set their own; then the application's comes first
+ * @param findings failures, then warnings, each costliest first
  */
 public record Report(
     int schemaVersion,
@@ -17,6 +20,7 @@ public record Report(
     Run run,
     Totals totals,
     Sla sla,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<Share> pipelines,
     List<Drift> drift,
     List<Finding> findings,
     List<QueryRow> queries,
@@ -24,9 +28,15 @@ public record Report(
     Health health) {
   public static final int SCHEMA_VERSION = 1;
 
+  /** The shares of the pipelines that queries have set. */
+  public List<Share> guests() {
+    return pipelines.stream().skip(1).toList();
+  }
+
   /**
    * Who ran, and how it stands.
    *
+   * @param host in a guest's part of a shared application, the application's own pipeline
    * @param asOf the moment that the report describes
    * @param slots how many tasks could run at once, at the most
    */
@@ -35,6 +45,7 @@ public record Report(
       @Nullable String attempt,
       String name,
       String pipeline,
+      @Nullable String host,
       Map<String, String> labels,
       String sparkVersion,
       State state,

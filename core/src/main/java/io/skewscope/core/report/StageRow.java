@@ -16,6 +16,7 @@ public record StageRow(
     @Nullable Long executionId,
     String pipeline,
     String fingerprint,
+    boolean streaming,
     String description,
     State state,
     Instant submittedAt,
@@ -34,4 +35,10 @@ public record StageRow(
     Quantiles inputRecords,
     Quantiles spillBytes,
     Quantiles gcSeconds,
-    Quantiles fetchWaitSeconds) {}
+    Quantiles fetchWaitSeconds) {
+
+  /** When it ended or, while it runs, the moment that the row describes. */
+  public long endMillis() {
+    return submittedAt.toEpochMilli() + Math.round(seconds * 1000);
+  }
+}

@@ -25,7 +25,7 @@ public record Settings(
     long sampleMaxBytes,
     long sampleTimeoutMillis) {
   /** Labels that Skewscope or Prometheus sets. */
-  public static final Set<String> RESERVED_LABELS =
+  private static final Set<String> RESERVED_LABELS =
       Set.of(
           "pipeline",
           "app_id",
@@ -75,7 +75,8 @@ public record Settings(
         reader.orDefault(Setting.HOT_KEY_TIMEOUT, SparkUnits::millis));
   }
 
-  private static Map<String, String> labels(Map<String, String> properties, Consumer<String> warn) {
+  /** The labels among these properties, with Spark's redaction applied. */
+  public static Map<String, String> labels(Map<String, String> properties, Consumer<String> warn) {
     Map<String, String> labels = new TreeMap<>();
     for (String key : new TreeSet<>(properties.keySet())) {
       if (!key.startsWith(Setting.LABEL_PREFIX)) {
@@ -91,7 +92,7 @@ public record Settings(
       } else if (labels.size() == MAX_LABELS) {
         warn.accept(ignoring + "at most " + MAX_LABELS + " labels can be set.");
       } else if (!value.isEmpty()) {
-        labels.put(name, Words.shorten(value, 200));
+        labels.put(name, Words.shorten(new Redactor(properties).redact(value), 200));
       }
     }
     return Collections.unmodifiableMap(labels);

@@ -123,7 +123,13 @@ public final class SlaMonitor {
     }
   }
 
-  public Sla report(long now, State state, List<Finding> findings) {
+  /**
+   * How things stand.
+   *
+   * @param current the occurrences in stages that are still watched, which {@code findings} sums up
+   *     with earlier ones
+   */
+  public Sla report(long now, State state, List<Finding> findings, List<Finding> current) {
     boolean running = state == State.RUNNING;
     Subject subject = running ? mostUrgent(now) : ended(now, state);
     Finish finish = !running ? null : subject == null ? forecast.application() : subject.finish();
@@ -137,9 +143,10 @@ public final class SlaMonitor {
                 subject.began(),
                 now,
                 finish,
-                subject.executionId(),
                 running ? forecast : Forecast.NONE,
-                findings)
+                subject.executionId() == null
+                    ? findings
+                    : ofQuery(subject.executionId(), findings, current))
             : null;
     boolean live = running && !Objects.equals(subject, lastBreach);
     boolean overrunning =
@@ -188,6 +195,15 @@ public final class SlaMonitor {
         queriesBreached,
         misconfigured,
         trail.points());
+  }
+
+  /** What the same finding cost other queries or micro-batches is no loss of this one's. */
+  private static List<Finding> ofQuery(
+      Long executionId, List<Finding> findings, List<Finding> current) {
+    return Stream.concat(current.stream(), findings.stream())
+        .filter(finding -> executionId.equals(finding.executionId()))
+        .map(Finding::alone)
+        .toList();
   }
 
   /** What can still be saved comes before what is lost. */

@@ -28,19 +28,17 @@ record WaitOrRerun(@Nullable Finding blamed, @Nullable Long rerunFinish, Sla.Act
    * Weighs the two. A rerun takes as long as this run is going to, less what the skew costs.
    *
    * @param began when the application, or the query, was started
-   * @param executionId the query whose deadline is at stake, if it is a query's
+   * @param findings those of the same work
    */
   static WaitOrRerun of(
       RiskWatch risk,
       long began,
       long now,
       @Nullable Finish finish,
-      @Nullable Long executionId,
       Forecast forecast,
       List<Finding> findings) {
     Finding blamed =
         findings.stream()
-            .filter(finding -> executionId == null || executionId.equals(finding.executionId()))
             .filter(finding -> lossMillis(finding, forecast) >= Math.max(1, (now - began) / 20))
             .max(Comparator.comparingLong(finding -> lossMillis(finding, forecast)))
             .orElse(null);

@@ -19,7 +19,4 @@ public interface Folder {
   List<Entry> list(String subfolder) throws IOException;
 
   InputStream open(String relativePath) throws IOException;
-
-  /** Writes a file so that a reader sees all of the old one or all of the new one. */
-  void replace(String relativePath, Content content) throws IOException;
 }

@@ -13,10 +13,13 @@ public final class ReportPaths {
 
   /** {@code <pipeline>/<app id>}, with any attempt, and without an extension. */
   public static String of(Report.Application application) {
+    return of(application.pipeline(), application);
+  }
+
+  /** The same for one pipeline's part of the application. */
+  public static String of(String pipeline, Report.Application application) {
     String attempt = application.attempt();
-    return name(application.pipeline())
-        + "/"
-        + name(application.id() + (attempt == null ? "" : "_" + attempt));
+    return name(pipeline) + "/" + name(application.id() + (attempt == null ? "" : "_" + attempt));
   }
 
   /**

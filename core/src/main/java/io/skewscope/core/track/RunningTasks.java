@@ -111,6 +111,15 @@ final class RunningTasks {
     count += executor.tasks().size();
   }
 
+  void ignoreUntilNamed() {
+    for (OnExecutor executor : executors.values()) {
+      executor
+          .tasks()
+          .values()
+          .forEach(entry -> entry.misses = Math.max(entry.misses, MISSES_UNTIL_IGNORED));
+    }
+  }
+
   void executorLost(String executor) {
     OnExecutor lost = executors.remove(executor);
     count -= lost == null ? 0 : lost.tasks().size();

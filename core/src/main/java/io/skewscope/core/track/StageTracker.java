@@ -65,6 +65,7 @@ public final class StageTracker {
   private List<ShuffleRead> reads = List.of();
   private List<FileRead> files = List.of();
   private boolean awaitsInspection;
+  private boolean inDoubt;
   private State state = State.RUNNING;
   private long ended;
   private int slots;
@@ -189,6 +190,19 @@ public final class StageTracker {
           branchOf(task.partition()).saw(task.metrics());
           pulses.add(task, statistics.exceedsTheMean(task));
         });
+  }
+
+  /** Any task's end may be among them. A log has no heartbeats to tell which tasks still run. */
+  public void eventsLost() {
+    inDoubt = true;
+    if (submission.inspectionFollows()) {
+      running.ignoreUntilNamed();
+    }
+  }
+
+  /** Whether events were lost while it was watched. */
+  public boolean isInDoubt() {
+    return inDoubt;
   }
 
   public void executorLost(String executor) {

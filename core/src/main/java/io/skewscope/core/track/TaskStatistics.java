@@ -103,6 +103,7 @@ final class TaskStatistics {
         context.executionId(),
         context.pipeline(),
         stage.fingerprint(),
+        context.streaming(),
         context.description(),
         stage.state(),
         Instant.ofEpochMilli(stage.submitted()),

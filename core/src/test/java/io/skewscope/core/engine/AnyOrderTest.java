@@ -125,7 +125,7 @@ class AnyOrderTest {
               : new ExecutorRemoved(executor);
       case 5 ->
           new Heartbeat(
-              executor, List.of(new TaskProgress(stage, task.id(), metrics, OperatorCounts.NONE)));
+              executor, List.of(new TaskProgress(task.id(), metrics, OperatorCounts.NONE)));
       case 6 ->
           random.nextBoolean()
               ? new JobStarted(stage.id(), List.of(stage.id()), false)

@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -42,6 +43,7 @@ final class Application {
   private long now = START;
   private long nextTaskId;
   private String description = "";
+  private Function<Event, List<Event>> bus = List::of;
 
   /** Starts on executors "a", "b" and so on, each warm and with this many slots. */
   Application(int executors, int slotsEach, String... settings) {
@@ -80,8 +82,13 @@ final class Application {
     return engine;
   }
 
+  /** From now on events pass through this, which may drop or repeat them. */
+  void tamper(Function<Event, List<Event>> newBus) {
+    bus = newBus;
+  }
+
   void send(Event event) {
-    engine.accept(event);
+    bus.apply(event).forEach(engine::accept);
   }
 
   long now() {
@@ -121,6 +128,15 @@ final class Application {
     send(
         new StageSubmitted(
             now, key, "run at Job.java:1", tasks, shuffleRead(tasks), properties, false));
+  }
+
+  /** Submits a stage as the live agent does, which finds no sizes for it. */
+  void submitLive(Map<String, String> properties, int tasks) {
+    stage = new StageKey(stage.id() + 1, 0);
+    send(
+        new StageSubmitted(
+            now, stage, "run at Job.java:1", tasks, shuffleRead(tasks), properties, true));
+    send(new StageInspected(stage, List.of(), List.of()));
   }
 
   /** Submits a stage with the sizes that the live agent would find. */

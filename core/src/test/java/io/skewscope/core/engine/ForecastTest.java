@@ -258,9 +258,7 @@ class ForecastTest {
       long rows =
           Math.round(shuffled(2850 * MIB).shuffleRecords() * (app.now() - START) / 900_000.0);
       TaskMetrics soFar = new TaskMetrics(0, TaskMetrics.UNKNOWN, 0, 0, 2850 * MIB, rows, 0, 0, 0);
-      app.send(
-          new Heartbeat(
-              "a", List.of(new TaskProgress(app.stage(), hot.id(), soFar, OperatorCounts.NONE))));
+      app.send(new Heartbeat("a", List.of(new TaskProgress(hot.id(), soFar, OperatorCounts.NONE))));
     }
     app.pass(1);
     assertThat(finish(app)).isCloseTo(900, withinPercentage(8));

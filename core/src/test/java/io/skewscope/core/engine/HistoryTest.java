@@ -40,8 +40,7 @@ class HistoryTest {
       return new ByteArrayInputStream(files.get(path));
     }
 
-    @Override
-    public void replace(String path, Content content) throws IOException {
+    void replace(String path, Content content) throws IOException {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       content.writeTo(bytes);
       files.put(path, bytes.toByteArray());

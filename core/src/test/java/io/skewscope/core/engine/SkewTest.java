@@ -115,8 +115,7 @@ class SkewTest {
         new Heartbeat(
             "a",
             List.of(
-                new TaskProgress(
-                    app.stage(), tasks.get(3).id(), shuffled(300 * MIB), OperatorCounts.NONE))));
+                new TaskProgress(tasks.get(3).id(), shuffled(300 * MIB), OperatorCounts.NONE))));
     app.pass(1);
     assertThat(app.findings())
         .singleElement()

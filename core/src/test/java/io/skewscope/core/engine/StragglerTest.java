@@ -67,8 +67,7 @@ class StragglerTest {
 
     app.send(
         new Heartbeat(
-            "b",
-            List.of(new TaskProgress(app.stage(), task.id(), shuffled(MIB), OperatorCounts.NONE))));
+            "b", List.of(new TaskProgress(task.id(), shuffled(MIB), OperatorCounts.NONE))));
     app.pass(1);
     assertThat(app.findings()).as("until one names it again").hasSize(1);
   }

@@ -1,0 +1,75 @@
+package io.skewscope.agent.export;
+
+import io.skewscope.core.report.Report;
+import io.skewscope.core.report.Share;
+import io.skewscope.core.report.Sla;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Which of the pipelines that queries have set get rows under their own name and labels. The rest
+ * fold into one or, once they have long been idle, have no rows.
+ */
+final class Guests {
+  private static final int MAX_NAMED = 4;
+  private static final String OTHER = "other";
+  private static final Duration IDLE = Duration.ofMinutes(15);
+
+  private final Families host;
+  private final Families other;
+  private final Map<String, Families> named = new HashMap<>();
+  private final Set<String> surplus = new HashSet<>();
+  private final Set<String> idle = new HashSet<>();
+  private final List<Share> shown = new ArrayList<>();
+
+  Guests(Report report, Families host) {
+    this.host = host;
+    other = host.as(OTHER, report.application().labels());
+    Instant lately = report.application().asOf().minus(IDLE);
+    List<Share> byUrgency =
+        report.guests().stream()
+            .sorted(
+                Comparator.comparing((Share guest) -> guest.sla().state() != Sla.Standing.AT_RISK)
+                    .thenComparing(guest -> !guest.sla().isLate())
+                    .thenComparing(guest -> guest.lastActiveAt().isBefore(lately)))
+            .toList();
+    for (Share guest : byUrgency) {
+      if (named.size() < MAX_NAMED && !guest.pipeline().equals(OTHER)) {
+        named.put(guest.pipeline(), host.as(guest.pipeline(), guest.labels()));
+        shown.add(guest);
+      } else if (guest.lastActiveAt().isBefore(lately)) {
+        idle.add(guest.pipeline());
+      } else {
+        if (surplus.isEmpty()) {
+          shown.add(guest);
+        }
+        surplus.add(guest.pipeline());
+      }
+    }
+  }
+
+  boolean hasRows(String pipeline) {
+    return !idle.contains(pipeline);
+  }
+
+  boolean isNamed(String pipeline) {
+    return named.containsKey(pipeline);
+  }
+
+  /** Where the rows of this pipeline go. */
+  Families rowsOf(String pipeline) {
+    return surplus.contains(pipeline) ? other : named.getOrDefault(pipeline, host);
+  }
+
+  /** The named ones, and the most urgent of those that are folded. */
+  List<Share> shown() {
+    return shown;
+  }
+}

@@ -1,0 +1,71 @@
+package io.skewscope.core.engine;
+
+import io.skewscope.core.forecast.Forecast;
+import io.skewscope.core.forecast.Forecaster;
+import io.skewscope.core.forecast.Situation;
+import io.skewscope.core.track.Cluster;
+
+/** Keeps the application's forecast fresh. It is made anew more seldom as the run grows older. */
+final class Outlook {
+  private static final long MIN_GAP_MILLIS = 250;
+  private static final long MAX_GAP_MILLIS = 5000;
+  private static final long GAPS_PER_AGE = 200;
+
+  /** Where no deadline hangs on it, it is only shown, on a page that refreshes this often. */
+  private static final long SHOWN_GAP_MILLIS = 2000;
+
+  private final Stages stages;
+  private final Accounts accounts;
+  private final Cluster cluster;
+  private final Configuration configuration;
+  private Forecast forecast = Forecast.NONE;
+  private long made;
+  private int slotsThen;
+  private long lastGrew;
+
+  Outlook(Stages stages, Accounts accounts, Cluster cluster, Configuration configuration) {
+    this.stages = stages;
+    this.accounts = accounts;
+    this.cluster = cluster;
+    this.configuration = configuration;
+  }
+
+  void clusterGrew(long now) {
+    lastGrew = now;
+  }
+
+  Forecast latest() {
+    return forecast;
+  }
+
+  void refreshToShow(long start, long now) {
+    if (now - made >= SHOWN_GAP_MILLIS
+        || cluster.slots() != slotsThen
+        || forecast.equals(Forecast.NONE)) {
+      refresh(start, now);
+    }
+  }
+
+  void refresh(long start, long now) {
+    if (now - made
+        < Math.max(MIN_GAP_MILLIS, Math.min(MAX_GAP_MILLIS, (now - start) / GAPS_PER_AGE))) {
+      return;
+    }
+    made = now;
+    slotsThen = cluster.slots();
+    forecast =
+        Forecaster.forecast(
+            new Situation(
+                start,
+                now,
+                cluster.slots(),
+                cluster.slotsWith(configuration.mostExecutors()),
+                lastGrew,
+                configuration.schedulesFairly(),
+                stages.anyInDoubt(),
+                stages.runningViews(now),
+                stages.rows(now),
+                accounts.whole().sla().history()));
+    accounts.update(now, forecast);
+  }
+}

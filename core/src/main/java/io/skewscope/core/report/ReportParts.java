@@ -1,0 +1,54 @@
+package io.skewscope.core.report;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Splits a shared application's report into one for each pipeline. Nothing is in two of them. */
+public final class ReportParts {
+  private ReportParts() {}
+
+  /** The application's own comes first, and also holds the work of pipelines without a share. */
+  public static List<Report> of(Report whole) {
+    if (whole.pipelines().isEmpty()) {
+      return List.of(whole);
+    }
+    return whole.pipelines().stream().map(share -> of(whole, share)).toList();
+  }
+
+  public static Report of(Report whole, Share share) {
+    Report.Application application = whole.application();
+    boolean own = share.pipeline().equals(application.pipeline());
+    Set<String> guests = whole.guests().stream().map(Share::pipeline).collect(toSet());
+    Predicate<String> belongs = own ? Predicate.not(guests::contains) : share.pipeline()::equals;
+    List<Finding> findings =
+        whole.findings().stream().filter(finding -> belongs.test(finding.pipeline())).toList();
+    return new Report(
+        whole.schemaVersion(),
+        new Report.Application(
+            application.id(),
+            application.attempt(),
+            application.name(),
+            share.pipeline(),
+            own ? null : application.pipeline(),
+            share.labels(),
+            application.sparkVersion(),
+            share.state(),
+            application.startedAt(),
+            application.endedAt(),
+            application.asOf(),
+            application.slots()),
+        whole.run(),
+        share.totals(),
+        share.sla(),
+        List.of(),
+        own ? whole.drift() : List.of(),
+        findings,
+        whole.queries().stream().filter(query -> belongs.test(query.pipeline())).toList(),
+        whole.stages().stream().filter(stage -> belongs.test(stage.pipeline())).toList(),
+        // A problem can quote what another pipeline has set.
+        own ? whole.health() : new Report.Health(whole.health().eventsLost(), List.of()));
+  }
+}
