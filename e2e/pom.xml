@@ -10,6 +10,11 @@
   <artifactId>skewscope-e2e</artifactId>
   <description>Tests of the built jars against real Spark and real servers.</description>
 
+  <properties>
+    <!-- "skewscope soak" runs these. -->
+    <excludedGroups>long</excludedGroups>
+  </properties>
+
   <dependencies>
     <!-- The agent and the command run as processes; these only order the build. -->
     <dependency>
@@ -77,6 +82,49 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>other-libraries</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/other-libraries</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-core</artifactId>
+                  <version>2.12.7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-annotations</artifactId>
+                  <version>2.12.7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-databind</artifactId>
+                  <version>2.12.7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-core</artifactId>
+                  <version>1.9.17</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.prometheus</groupId>
+                  <artifactId>prometheus-metrics-model</artifactId>
+                  <version>1.3.9</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>

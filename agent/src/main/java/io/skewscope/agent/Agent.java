@@ -109,6 +109,7 @@ public final class Agent implements Consumer<SparkListenerEvent> {
   private void runEngine() {
     try (inspector) {
       health.guard(Component.ENGINE, () -> Runtime.getRuntime().addShutdownHook(exitHook));
+      inspector.findDriver();
       Engine engine = new Engine(Map.of(), settings.sampleKeys() ? inspector::sample : null);
       policy.ifPresent(loader -> engine.accept(new PolicyLoaded(loader.await())));
       new EngineLoop(engine, inbox, driver, health)
@@ -125,9 +126,10 @@ public final class Agent implements Consumer<SparkListenerEvent> {
     } catch (Throwable fault) {
       health.fault(Component.LISTENER, fault);
       replace(event);
-    }
-    if (event instanceof SparkListenerApplicationEnd) {
-      stop();
+    } finally {
+      if (event instanceof SparkListenerApplicationEnd) {
+        stop();
+      }
     }
   }
 

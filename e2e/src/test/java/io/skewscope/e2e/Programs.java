@@ -38,11 +38,6 @@ final class Programs {
     return fromTool(Stack.INSTALL_LINE, "monitoring-program", program);
   }
 
-  static Path pythonWithPySpark() throws IOException, InterruptedException {
-    return fromTool(
-        "Install PySpark (pip install pyspark), or put micromamba on PATH", "pyspark-python");
-  }
-
   /** The path that a script of {@code src/tools} prints. */
   static Path fromTool(String installLine, String tool, Object... arguments)
       throws IOException, InterruptedException {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class PySparkFixesIT {
   @Test
   void everyTechniqueRunsInPySpark() throws Exception {
-    Path python = Programs.pythonWithPySpark();
+    Path python = Distribution.find().python();
     SparkJob job = ScenarioRuns.on(Spark.NEWEST, false);
     List<Map<String, Object>> cases = new ArrayList<>();
     Set<String> shapes = new HashSet<>();
@@ -59,7 +59,7 @@ class PySparkFixesIT {
         Project.run(
             Project.JSON.writeValueAsString(cases),
             python,
-            Project.HOME.resolve("e2e/src/test/python/run_fixes.py"),
+            Distribution.program("run_fixes.py"),
             warehouse,
             scratch);
 

@@ -10,21 +10,22 @@ import io.skewscope.core.report.ReportJson;
 import io.skewscope.workload.ScenarioJob;
 import io.skewscope.workload.SparkSubmit;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
-/** A running spark-submit of scenarios, and what it has printed. */
+/** A running process of Spark's, and what it has printed. */
 final class SparkJob implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(12);
 
@@ -34,8 +35,12 @@ final class SparkJob implements AutoCloseable {
   private final Thread reader;
 
   SparkJob(SparkSubmit submit, List<String> scenarios) throws IOException {
+    this(submit, submit.start(scenarios));
+  }
+
+  SparkJob(SparkSubmit submit, Process process) {
     this.submit = submit;
-    process = submit.start(scenarios);
+    this.process = process;
     reader = new Thread(this::copyOutput);
     reader.start();
   }
@@ -53,29 +58,54 @@ final class SparkJob implements AutoCloseable {
     try (BufferedReader output = process.inputReader(UTF_8);
         PrintWriter log =
             new PrintWriter(
-                Files.newBufferedWriter(submit.reports().resolveSibling("spark.log")), true)) {
+                Files.newBufferedWriter(
+                    submit.reports().resolveSibling("spark-" + process.pid() + ".log")),
+                true)) {
       output.lines().peek(log::println).forEach(lines::add);
     } catch (IOException | UncheckedIOException killed) {
       lines.add(killed.toString());
     }
   }
 
-  void awaitCleanExit() throws InterruptedException {
-    assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+  void type(String line) throws IOException {
+    process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  void endInput() throws IOException {
+    process.getOutputStream().close();
+  }
+
+  /** For signals. Unlike the process itself, it leaves the output open to be read to its end. */
+  ProcessHandle process() {
+    return process.toHandle();
+  }
+
+  int awaitExit(Duration patience) throws InterruptedException {
+    assertThat(process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS))
         .as("the JVM exits")
         .isTrue();
     reader.join();
-    assertThat(process.exitValue())
+    return process.exitValue();
+  }
+
+  void awaitCleanExit() throws InterruptedException {
+    assertThat(awaitExit(PATIENCE))
         .as("the exit code; see " + submit.reports().getParent())
         .isZero();
   }
 
   String awaitLine(String part) {
+    return awaitLine(part, 1);
+  }
+
+  String awaitLine(String part, int nth) {
     await()
         .atMost(PATIENCE)
-        .failFast(() -> !reader.isAlive() && lines(part).isEmpty())
-        .until(() -> !lines(part).isEmpty());
-    return lines(part).get(0);
+        .pollInterval(Duration.ofMillis(20))
+        .failFast(() -> !reader.isAlive() && lines(part).size() < nth)
+        .until(() -> lines(part).size() >= nth);
+    return lines(part).get(nth - 1);
   }
 
   List<String> lines(String part) {
@@ -100,15 +130,26 @@ final class SparkJob implements AutoCloseable {
   }
 
   Report report(String applicationId) throws IOException {
-    try (Stream<Path> files = Files.walk(submit.reports());
-        InputStream in =
-            Files.newInputStream(
-                files
-                    .filter(file -> file.endsWith(applicationId + ".json"))
-                    .findFirst()
-                    .orElseThrow())) {
-      return ReportJson.read(in);
+    return reportsIn(applicationId + ".json").get(0);
+  }
+
+  /** All that are stored. */
+  List<Report> reports() throws IOException {
+    return reportsIn("*.json");
+  }
+
+  private List<Report> reportsIn(String fileGlob) throws IOException {
+    List<Report> reports = new ArrayList<>();
+    try (DirectoryStream<Path> pipelines = Files.newDirectoryStream(submit.reports())) {
+      for (Path pipeline : pipelines) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(pipeline, fileGlob)) {
+          for (Path file : files) {
+            reports.add(ReportJson.read(new ByteArrayInputStream(Files.readAllBytes(file))));
+          }
+        }
+      }
     }
+    return reports;
   }
 
   SparkSubmit submit() {

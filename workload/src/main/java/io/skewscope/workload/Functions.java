@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.DataTypes;
 /**
  * SQL functions that stand in for slow code and sick machines, at the same pace on any hardware.
  */
-final class Functions {
+public final class Functions {
   /** Waiting that a thread still owes; sleeps shorter than a few milliseconds overshoot. */
   private static final ThreadLocal<long[]> OWED_NANOS = ThreadLocal.withInitial(() -> new long[1]);
 
@@ -24,7 +24,7 @@ final class Functions {
 
   private Functions() {}
 
-  static void register(SparkSession spark) {
+  public static void register(SparkSession spark) {
     timed(spark, "pause", Functions::pause);
     timed(spark, "spin", micros -> repeatFor(micros, () -> {}));
     timed(spark, "collect_garbage", micros -> repeatFor(micros, System::gc));
@@ -44,6 +44,12 @@ final class Functions {
         .register(
             "task_attempt",
             (UDF1<Long, Integer>) row -> TaskContext.get().attemptNumber(),
+            DataTypes.IntegerType);
+    spark
+        .udf()
+        .register(
+            "stage_attempt",
+            (UDF1<Long, Integer>) row -> TaskContext.get().stageAttemptNumber(),
             DataTypes.IntegerType);
   }
 

@@ -71,9 +71,15 @@ public final class SparkSubmit {
         .conf("spark.task.maxFailures", "2");
   }
 
-  /** Runs {@link TpchJob} instead. */
-  public SparkSubmit tpch() {
-    mainClass = "io.skewscope.workload.TpchJob";
+  /** Runs another of the workload's applications. */
+  public SparkSubmit main(String className) {
+    mainClass = className;
+    return this;
+  }
+
+  /** For a short run, in which the optimising compiler costs more than it saves. */
+  public SparkSubmit quickToStart() {
+    conf.merge("spark.driver.extraJavaOptions", " -XX:TieredStopAtLevel=1", String::concat);
     return this;
   }
 
@@ -95,21 +101,33 @@ public final class SparkSubmit {
     return scratch.resolve("reports");
   }
 
-  /** The job's standard output and error come as one stream. */
   public Process start(List<String> scenarioNames) throws IOException {
+    List<String> arguments = new ArrayList<>(List.of("--class", mainClass));
+    arguments.add(project.resolve("workload/target/skewscope-workload.jar").toString());
+    arguments.addAll(List.of(scenarios().toString(), scratch.toString()));
+    arguments.addAll(options);
+    arguments.addAll(scenarioNames);
+    return submission("spark-submit", arguments).start();
+  }
+
+  /** One of Spark's scripts that take settings, with these settings and then the arguments. */
+  public ProcessBuilder submission(String script, List<String> arguments) {
+    List<String> all = new ArrayList<>();
+    conf.forEach((key, value) -> all.addAll(List.of("--conf", key + "=" + value)));
+    all.addAll(arguments);
+    return script(script, all);
+  }
+
+  /** Any of Spark's scripts, on loopback. Its standard output and error come as one stream. */
+  public ProcessBuilder script(String script, List<String> arguments) {
     List<String> command =
-        new ArrayList<>(List.of(sparkHome.resolve("bin/spark-submit").toString()));
-    conf.forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
-    command.addAll(List.of("--class", mainClass));
-    command.add(project.resolve("workload/target/skewscope-workload.jar").toString());
-    command.addAll(List.of(scenarios().toString(), scratch.toString()));
-    command.addAll(options);
-    command.addAll(scenarioNames);
+        new ArrayList<>(List.of(sparkHome.resolve("bin").resolve(script).toString()));
+    command.addAll(arguments);
     ProcessBuilder process =
         new ProcessBuilder(command).directory(scratch.toFile()).redirectErrorStream(true);
     process.environment().put("SPARK_HOME", sparkHome.toString());
     process.environment().put("SPARK_LOCAL_IP", LOOPBACK);
     process.environment().put("SPARK_LOCAL_HOSTNAME", "localhost");
-    return process.start();
+    return process;
   }
 }

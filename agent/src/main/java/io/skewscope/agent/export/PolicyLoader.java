@@ -7,8 +7,9 @@ import io.skewscope.core.policy.Policy;
 import io.skewscope.core.policy.PolicyReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.SparkConf;
@@ -17,24 +18,20 @@ import org.apache.spark.SparkConf;
 public final class PolicyLoader implements AutoCloseable {
   private static final long PATIENCE_SECONDS = 20;
 
-  private final CompletableFuture<Policy> policy = new CompletableFuture<>();
+  private final FutureTask<Policy> reading = new FutureTask<>(this::read);
   private final HadoopFolder file;
   private final Health health;
-  private final Thread thread;
 
   public PolicyLoader(String uri, SparkConf conf, Health health) {
     this.file = new HadoopFolder(uri, conf);
     this.health = health;
-    thread = Threads.daemon("policy", Component.POLICY, health, this::read);
-    thread.start();
+    Threads.daemon("policy", Component.POLICY, health, reading).start();
   }
 
-  private void read() {
+  private Policy read() throws IOException {
     try (file;
         InputStream in = file.open(".")) {
-      policy.complete(PolicyReader.read(in));
-    } catch (IOException | RuntimeException | Error e) {
-      policy.complete(Policy.broken("it cannot be read: " + e));
+      return PolicyReader.read(in);
     }
   }
 
@@ -43,7 +40,7 @@ public final class PolicyLoader implements AutoCloseable {
    * start.
    */
   public Policy await() {
-    Policy read = waitFor(PATIENCE_SECONDS, "it was not read within " + PATIENCE_SECONDS + " s");
+    Policy read = waitFor(PATIENCE_SECONDS);
     if (!read.mistakes().isEmpty()) {
       int others = read.mistakes().size() - 1;
       health.problem(
@@ -60,19 +57,23 @@ public final class PolicyLoader implements AutoCloseable {
   /** Gives a read that is under way a moment, since a short job's report should have its labels. */
   @Override
   public void close() {
-    waitFor(1, "the application ended before it was read");
-    thread.interrupt();
+    waitFor(1);
   }
 
-  private Policy waitFor(long seconds, String otherwise) {
+  private Policy waitFor(long seconds) {
     try {
-      return policy.get(seconds, TimeUnit.SECONDS);
+      return reading.get(seconds, TimeUnit.SECONDS);
+    } catch (ExecutionException e) {
+      return Policy.broken("it cannot be read: " + e.getCause());
+    } catch (TimeoutException e) {
+      return Policy.broken("it was not read within " + seconds + " s");
+    } catch (CancellationException e) {
+      return Policy.broken("the application ended before it was read");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } catch (ExecutionException | TimeoutException late) {
-      // It stands as broken from here on, for every caller.
+      return Policy.broken("the application ended before it was read");
+    } finally {
+      reading.cancel(true);
     }
-    policy.complete(Policy.broken(otherwise));
-    return policy.join();
   }
 }

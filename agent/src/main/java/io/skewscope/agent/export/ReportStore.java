@@ -33,6 +33,8 @@ final class ReportStore implements AutoCloseable {
   private static final long AFTER_NEWS_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long REGULARLY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(20);
+
   private final HadoopFolder folder;
   private final Health health;
   private final ThreadPoolExecutor writer;
@@ -41,6 +43,7 @@ final class ReportStore implements AutoCloseable {
   /** Each guest as it was last stored. Only the writer's thread uses it. */
   private final Map<String, Share> storedGuests = new HashMap<>();
 
+  private volatile @Nullable Long writingSince;
   private long lastWritten = System.nanoTime() - REGULARLY_NANOS;
   private List<?> lastNews = List.of();
   private Report.@Nullable Totals lastTotals;
@@ -57,6 +60,7 @@ final class ReportStore implements AutoCloseable {
         report.totals().equals(lastTotals)
             && report.stages().stream().noneMatch(stage -> stage.state() == State.RUNNING);
     long since = System.nanoTime() - lastWritten;
+    tellIfStuck();
     if (report.application().state() != State.RUNNING
         || (since >= REGULARLY_NANOS && (!idle || since >= 6 * REGULARLY_NANOS))
         || (since >= AFTER_NEWS_NANOS && !news.equals(lastNews))) {
@@ -66,6 +70,16 @@ final class ReportStore implements AutoCloseable {
       if (waiting.getAndSet(report) == null) {
         writer.execute(this::writeWhatWaits);
       }
+    }
+  }
+
+  private void tellIfStuck() {
+    Long since = writingSince;
+    if (since != null && System.nanoTime() - since > STUCK_NANOS) {
+      health.problem(
+          Component.STORE,
+          "The stored report is falling behind: %s=%s does not answer."
+              .formatted(Setting.DIR.key(), folder));
     }
   }
 
@@ -99,6 +113,7 @@ final class ReportStore implements AutoCloseable {
   }
 
   private boolean write(Report report) {
+    writingSince = System.nanoTime();
     try {
       String path = ReportPaths.of(report.application());
       folder.replace(path + ".json", out -> ReportJson.write(report, out));
@@ -112,6 +127,8 @@ final class ReportStore implements AutoCloseable {
       // The job may have closed every file system, this one included.
       folder.close();
       return false;
+    } finally {
+      writingSince = null;
     }
   }
 

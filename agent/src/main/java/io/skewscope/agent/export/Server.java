@@ -122,24 +122,33 @@ final class Server implements AutoCloseable {
   }
 
   private void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      String path = exchange.getRequestURI().getPath();
-      if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-        exchange.getResponseHeaders().set("Allow", "GET, HEAD");
-        sendText(exchange, 405, TEXT, "Only GET is served.\n");
-      } else if (path.equals("/metrics")) {
-        sendText(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
-      } else if (!path.equals("/") && !path.equals("/report.json")) {
-        sendText(exchange, 404, TEXT, "Skewscope serves /, /metrics and /report.json.\n");
-      } else if (!access.allows(exchange.getRequestHeaders())) {
-        refuse(exchange);
-      } else if (path.equals("/")) {
-        send(exchange, 200, HTML, out -> ReportPage.writeLive(report.get(), out));
-      } else {
-        send(exchange, 200, "application/json", out -> ReportJson.write(report.get(), out));
-      }
+    try {
+      answer(exchange);
     } catch (RuntimeException | Error fault) {
       health.fault(Component.SERVER, fault);
+      if (exchange.getResponseCode() < 0) {
+        exchange.sendResponseHeaders(500, -1);
+      }
+    } finally {
+      exchange.close();
+    }
+  }
+
+  private void answer(HttpExchange exchange) throws IOException {
+    String path = exchange.getRequestURI().getPath();
+    if (!Set.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+      exchange.getResponseHeaders().set("Allow", "GET, HEAD");
+      sendText(exchange, 405, TEXT, "Only GET is served.\n");
+    } else if (path.equals("/metrics")) {
+      sendText(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
+    } else if (!path.equals("/") && !path.equals("/report.json")) {
+      sendText(exchange, 404, TEXT, "Skewscope serves /, /metrics and /report.json.\n");
+    } else if (!access.allows(exchange.getRequestHeaders())) {
+      refuse(exchange);
+    } else if (path.equals("/")) {
+      send(exchange, 200, HTML, out -> ReportPage.writeLive(report.get(), out));
+    } else {
+      send(exchange, 200, "application/json", out -> ReportJson.write(report.get(), out));
     }
   }
 

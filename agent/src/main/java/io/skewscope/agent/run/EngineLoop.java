@@ -34,7 +34,10 @@ public final class EngineLoop {
   private boolean ended;
   private boolean urgent;
   private boolean lostWhileBehind;
+  private long nextTick;
+  private long restedAt;
   private long droppedBySpark;
+  private long untoldLosses;
   private long stoppedSince;
 
   public EngineLoop(Engine engine, Inbox inbox, Bus bus, Health health) {
@@ -62,29 +65,33 @@ public final class EngineLoop {
   }
 
   private void follow(Output opened) {
-    long nextTick = System.nanoTime();
-    long restedAt = nextTick;
+    nextTick = System.nanoTime();
+    restedAt = nextTick;
     while (isAlive()) {
       // Read in this order, the clock never runs ahead of an event that is still on its way.
       long clock = System.currentTimeMillis();
       boolean drained = health.attempt(Component.BUS, false, bus::isDrained);
       boolean backlog = feed(EVENTS_PER_ROUND);
-      if (drained && !backlog) {
-        endIfStopped(clock);
-      }
-      long before = System.nanoTime();
-      if (before - (urgent ? restedAt : nextTick) >= 0) {
-        publish(opened, drained && !backlog, clock);
-        restedAt = before + (System.nanoTime() - before) * (urgent ? 2 : REST_PER_WORK);
-        nextTick = Math.max(restedAt, before + TICK_NANOS);
-        restedAt = Math.min(restedAt, before + TICK_NANOS);
-        urgent = false;
-      }
+      health.guard(Component.ENGINE, () -> keepTime(opened, drained && !backlog, clock));
       if (!backlog && !ended) {
         inbox.sleep(IDLE_NANOS);
       }
     }
     publish(opened, false, 0);
+  }
+
+  private void keepTime(Output opened, boolean caughtUp, long clock) {
+    if (caughtUp) {
+      endIfStopped(clock);
+    }
+    long before = System.nanoTime();
+    if (before - (urgent ? restedAt : nextTick) >= 0) {
+      publish(opened, caughtUp, clock);
+      restedAt = before + (System.nanoTime() - before) * (urgent ? 2 : REST_PER_WORK);
+      nextTick = Math.max(restedAt, before + TICK_NANOS);
+      restedAt = Math.min(restedAt, before + TICK_NANOS);
+      urgent = false;
+    }
   }
 
   /** A full bus drops the application's end like any other event. */
@@ -158,11 +165,12 @@ public final class EngineLoop {
 
   private void countLosses() {
     long total = health.attempt(Component.BUS, droppedBySpark, bus::droppedEvents);
-    long lost = total - droppedBySpark + inbox.takeDropped();
+    untoldLosses += total - droppedBySpark + inbox.takeDropped();
     droppedBySpark = total;
-    if (lost > 0) {
+    if (untoldLosses > 0) {
       lostWhileBehind = true;
-      engine.accept(new EventsLost(lost));
+      engine.accept(new EventsLost(untoldLosses));
+      untoldLosses = 0;
     }
   }
 }

@@ -111,7 +111,7 @@ public final class EventIntake {
               Scala.orNull(start.appAttemptId()),
               start.appName(),
               org.apache.spark.package$.MODULE$.SPARK_VERSION()));
-      inspector.findDriver();
+
     } else if (event instanceof SparkListenerApplicationEnd end) {
       inbox.add(new ApplicationEnded(end.time()));
     } else {

@@ -50,7 +50,7 @@ public final class Inspector implements AutoCloseable {
   /**
    * The context shows itself only when its constructor ends, and the clock stands still until then.
    */
-  void findDriver() {
+  public void findDriver() {
     finder.start();
   }
 
@@ -70,7 +70,6 @@ public final class Inspector implements AutoCloseable {
     try {
       worker.execute(
           () -> {
-            driver.find();
             StageInspected result =
                 health.attempt(
                     Component.SIZES,
@@ -90,6 +89,7 @@ public final class Inspector implements AutoCloseable {
   private StageInspected examine(
       StageInspected nothing, @Nullable RDD<?> caught, @Nullable String executionId) {
     StageKey stage = nothing.stage();
+    driver.find();
     RDD<?> rdd = caught != null ? caught : driver.rddOf(stage.id());
     Budget budget = new Budget();
     Lineage lineage = rdd == null ? null : Lineage.of(rdd, budget);

@@ -184,6 +184,10 @@ final class Stages {
 
   void tick(long now) {
     running().stream().filter(WatchedStage::needsTicks).forEach(stage -> judge(stage, now));
+    // An inspection that never comes is given up on when the stage is judged.
+    unsettled.stream()
+        .filter(stage -> stage.tracker().awaitsInspection())
+        .forEach(stage -> stage.judge(now));
     settleWhatIsOver(now);
   }
 

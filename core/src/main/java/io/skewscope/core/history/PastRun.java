@@ -26,14 +26,17 @@ public record PastRun(
     Instant startedAt, long millis, int slots, List<PastStage> stages, boolean complete) {
 
   /**
-   * Null for a failed run, a backfill, an ad hoc run or a share of a server: none is the usual
-   * work.
+   * Null for what says nothing of the usual work: a failed run, a backfill, an ad hoc run, a part
+   * of a shared server, and a stream that ran until someone stopped it.
    */
   public static @Nullable PastRun of(Report report) {
     Report.Application application = report.application();
+    boolean complete = report.stages().size() == report.totals().stages();
     if (application.state() != State.SUCCEEDED
+        || report.run().kind() != Run.Purpose.SCHEDULED
         || application.host() != null
-        || report.run().kind() != Run.Purpose.SCHEDULED) {
+        || report.stages().isEmpty()
+        || (!complete && report.stages().stream().anyMatch(StageRow::streaming))) {
       return null;
     }
     Map<Integer, Set<Kind>> kinds = new HashMap<>();
@@ -56,7 +59,7 @@ public record PastRun(
                     PastStage.of(
                         row, application.startedAt(), kinds.getOrDefault(row.stageId(), Set.of())))
             .toList(),
-        report.stages().size() == report.totals().stages());
+        complete);
   }
 
   /** Its longest stage with this fingerprint. */

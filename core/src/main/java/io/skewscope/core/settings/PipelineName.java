@@ -2,7 +2,6 @@ package io.skewscope.core.settings;
 
 import io.skewscope.core.text.Words;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +23,10 @@ public final class PipelineName {
               + ")(?!\\d))");
   private static final Pattern LEFTOVERS = Pattern.compile("\\s*(\\(\\s*\\)|\\[\\s*])");
   private static final Pattern LOOSE_ENDS = Pattern.compile("^[-_ .:/]+|[-_ .:/]+$");
-  private static final Set<String> GENERIC =
-      Set.of("pyspark-shell", "PySparkShell", "Spark shell", "arrow-spark", "Databricks Shell");
+  private static final Pattern GENERIC =
+      Pattern.compile(
+          "pyspark-shell|PySparkShell|Spark shell|arrow-spark|Databricks Shell|SparkSQL::.*"
+              + "|Spark Connect server|.*\\.SparkConnectServer|Thrift JDBC/ODBC Server");
   private static final String UNNAMED = "unnamed";
   private static final int MAX_LENGTH = 200;
 
@@ -56,6 +57,6 @@ public final class PipelineName {
 
   /** Whether unrelated jobs are likely to share this name. */
   public static boolean isGeneric(String pipeline) {
-    return GENERIC.contains(pipeline) || pipeline.equals(UNNAMED);
+    return GENERIC.matcher(pipeline).matches() || pipeline.equals(UNNAMED);
   }
 }
