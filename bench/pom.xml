@@ -11,7 +11,13 @@
   <description>Benchmarks, each beside its peer.</description>
 
   <dependencies>
-    <!-- At run time the engine comes from the agent's shaded jar. -->
+    <!-- At run time both come from the agent's shaded jar. -->
+    <dependency>
+      <groupId>io.skewscope</groupId>
+      <artifactId>skewscope-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.skewscope</groupId>
       <artifactId>skewscope-core</artifactId>

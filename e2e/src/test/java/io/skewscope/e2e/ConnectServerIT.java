@@ -67,8 +67,8 @@ class ConnectServerIT {
                   Collectors.toMap(report -> report.application().pipeline(), report -> report));
       assertThat(stored).containsOnlyKeys("server", "sales", "ads");
       assertThat(stored.get("sales").findings())
-          .extracting(Finding::reason, Finding::occurrences)
-          .containsExactly(tuple(Reason.BELOW_THRESHOLD, ROUNDS));
+          .extracting(Finding::reason, Finding::occurrences, Finding::description).containsExactly(tuple(Reason.BELOW_THRESHOLD, ROUNDS, "Spark Connect query of sales"));
+ assertThat(server.lines("[sales] SLA of query")).hasSizeBetween(1, ROUNDS / 2);
       assertThat(stored.get("sales").sla().queriesBreached()).isGreaterThanOrEqualTo(ROUNDS);
       assertThat(stored.get("ads").sla().state()).isEqualTo(Sla.Standing.MET);
       Map.of("server", "visitor", "sales", "sales", "ads", "ads")

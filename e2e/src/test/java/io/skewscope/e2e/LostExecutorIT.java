@@ -31,11 +31,10 @@ class LostExecutorIT {
 
       assertThat(sum).isEqualTo("[[499500]]");
       Report report = driver.port().settledReport();
+      // Only a failed fetch makes Spark run a finished map stage again.
       assertThat(report.stages())
-          .filteredOn(stage -> stage.stageId() == 1)
-          .extracting(StageRow::attempt, StageRow::state)
-          .containsExactly(tuple(0, State.FAILED), tuple(1, State.SUCCEEDED));
-      assertThat(driver.job().lines("FetchFailed")).isNotEmpty();
+          .extracting(StageRow::stageId, StageRow::attempt, StageRow::state)
+          .contains(tuple(0, 0, State.SUCCEEDED), tuple(0, 1, State.SUCCEEDED), tuple(1, 0, State.FAILED), tuple(1, 1, State.SUCCEEDED));
       assertThat(report.totals().failedTasks()).isGreaterThanOrEqualTo(2);
       assertThat(report.findings()).noneMatch(finding -> finding.kind() != Kind.STRAGGLER);
       assertThat(report.health()).isEqualTo(new Report.Health(0, List.of()));

@@ -15,6 +15,8 @@ import io.skewscope.core.settings.Setting;
 import io.skewscope.core.text.FindingText;
 import io.skewscope.core.text.Words;
 import io.skewscope.core.track.Latest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -71,10 +73,15 @@ final class DriverLog {
         : "[" + Words.oneLine(pipeline) + "] ";
   }
 
-  /** Each step for the worse is told once for each deadline. */
+  /** Each step for the worse is told once, and not for every one of a run of late queries. */
   private void tellOfRisk(String whose, Sla sla) {
+    Instant deadline = sla.deadline();
+    Instant period =
+        deadline == null || sla.executionId() == null
+            ? deadline
+            : deadline.truncatedTo(ChronoUnit.MINUTES);
     if (sla.isLate()
-        && risksTold.add(whose + sla.state() + "/" + sla.certainMiss() + "/" + sla.deadline())) {
+        && risksTold.add(whose + sla.state() + "/" + sla.certainMiss() + "/" + period)) {
       Health.LOG.warn("Skewscope: {}{}", whose, FindingText.sla(sla));
     }
   }

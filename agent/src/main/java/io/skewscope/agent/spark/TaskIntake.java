@@ -104,8 +104,7 @@ final class TaskIntake {
         info.partitionId() < 0 ? info.index() : info.partitionId(),
         info.executorId(),
         info.host(),
-        info.launchTime(),
-        info.speculative());
+        info.launchTime());
   }
 
   private static TaskOutcome outcomeOf(TaskEndReason reason) {

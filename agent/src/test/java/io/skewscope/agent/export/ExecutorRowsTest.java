@@ -18,7 +18,7 @@ class ExecutorRowsTest {
   private final ExecutorRows rows = new ExecutorRows(Map.of());
 
   private void end(int executor, long millis, TaskOutcome outcome) {
-    TaskAttempt task = new TaskAttempt(0, 0, 0, 0, 0, "e" + executor, "host", 0, false);
+    TaskAttempt task = new TaskAttempt(0, 0, 0, 0, 0, "e" + executor, "host", 0);
     rows.observe(new TaskStarted(task));
     rows.observe(new TaskEnded(task, millis, outcome, TaskMetrics.NONE, OperatorCounts.NONE));
   }
@@ -32,7 +32,7 @@ class ExecutorRowsTest {
     end(1, 9000, TaskOutcome.FAILED);
     end(2, 9000, TaskOutcome.KILLED);
     rows.observe(new ExecutorRemoved("e100"));
-    TaskAttempt late = new TaskAttempt(0, 0, 0, 0, 0, "e100", "host", 0, false);
+    TaskAttempt late = new TaskAttempt(0, 0, 0, 0, 0, "e100", "host", 0);
     rows.observe(
         new TaskEnded(late, 9000, TaskOutcome.FAILED, TaskMetrics.NONE, OperatorCounts.NONE));
 

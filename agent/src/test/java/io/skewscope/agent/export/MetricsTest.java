@@ -73,8 +73,7 @@ class MetricsTest {
       for (int task = 0; task < 4; task++) {
         String executor = "" + stage % 20;
         TaskAttempt attempt =
-            new TaskAttempt(
-                stage, 0, stage * 4L + task, task, task, executor, "host", START, false);
+            new TaskAttempt(stage, 0, stage * 4L + task, task, task, executor, "host", START);
         long odd = task == 3 ? 1 : 0;
         TaskMetrics read =
             new TaskMetrics(

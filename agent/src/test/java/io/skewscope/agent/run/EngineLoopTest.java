@@ -90,7 +90,7 @@ class EngineLoopTest {
   }
 
   private TaskAttempt task(int number) {
-    return new TaskAttempt(0, 0, number, number, number, "1", "host", longAgo, false);
+    return new TaskAttempt(0, 0, number, number, number, "1", "host", longAgo);
   }
 
   @BeforeEach

@@ -26,7 +26,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
@@ -41,7 +40,7 @@ public final class HeapBenchmark {
   private long taskIds;
 
   private HeapBenchmark() {
-    baseline = usedHeap();
+    baseline = Meter.liveHeapBytes();
     engine.accept(new ApplicationStarted(now, "app-1", null, "bench", "4.3.0"));
     IntStream.range(0, SLOTS / 4)
         .forEach(executor -> engine.accept(new ExecutorAdded("e" + executor, 4)));
@@ -128,7 +127,7 @@ public final class HeapBenchmark {
   private TaskAttempt start(StageKey stage, int index) {
     TaskAttempt task =
         new TaskAttempt(
-            stage.id(), 0, taskIds++, index, index, "e" + index % (SLOTS / 4), "host", now, false);
+            stage.id(), 0, taskIds++, index, index, "e" + index % (SLOTS / 4), "host", now);
     engine.accept(new TaskStarted(task));
     return task;
   }
@@ -156,15 +155,10 @@ public final class HeapBenchmark {
           Math.min(least, ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start);
     }
     System.out.printf(
-        Locale.ROOT, "%-58s %8.1f %18.1f%n", state, (usedHeap() - baseline) / 1e6, least / 1e6);
-  }
-
-  private static long usedHeap() {
-    System.gc();
-    return ManagementFactory.getMemoryPoolMXBeans().stream()
-        .map(java.lang.management.MemoryPoolMXBean::getCollectionUsage)
-        .filter(Objects::nonNull)
-        .mapToLong(java.lang.management.MemoryUsage::getUsed)
-        .sum();
+        Locale.ROOT,
+        "%-58s %8.1f %18.1f%n",
+        state,
+        (Meter.liveHeapBytes() - baseline) / 1e6,
+        least / 1e6);
   }
 }

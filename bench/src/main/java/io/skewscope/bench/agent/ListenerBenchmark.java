@@ -1,12 +1,8 @@
 package io.skewscope.bench.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
+import io.skewscope.SkewListener;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 import org.apache.spark.scheduler.ReplayListenerBus;
 import org.apache.spark.scheduler.SparkListener;
@@ -33,7 +28,6 @@ import scala.Option;
 public final class ListenerBenchmark {
   private static final int WARM_UP_ROUNDS = 5;
   private static final int ROUNDS = 9;
-  private static final int PORT = 24937;
   private static final String AGENT = "Skewscope";
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
@@ -96,20 +90,16 @@ public final class ListenerBenchmark {
   }
 
   private static double median(List<Cost> costs, ToDoubleFunction<Cost> figure) {
-    return costs.stream().mapToDouble(figure).sorted().toArray()[costs.size() / 2];
+    return Meter.median(costs.stream().mapToDouble(figure));
   }
 
   private static Cost measure(String name, RecordedStage stage, Pace pace) throws Exception {
-    SparkConf conf =
-        new SparkConf()
-            .set("spark.appStateStore.asyncTracking.enable", "false")
-            .set("spark.skewscope.bind", "127.0.0.1")
-            .set("spark.skewscope.port", "" + PORT);
+    SparkConf conf = LocalAgent.conf(true).set("spark.appStateStore.asyncTracking.enable", "false");
     SparkListenerInterface listener = create(name, conf);
     ReplayListenerBus bus = new ReplayListenerBus();
     post(stage.before(), bus, listener);
     awaitAgent(name, 0);
-    long othersBefore = agentThreadsNanos();
+    long othersBefore = Meter.agentCpuNanos();
     double onBus = 0;
     for (int first = 0; first < 2 * pace.tasks; first += pace.eventsAtOnce) {
       long start = THREADS.getCurrentThreadCpuTime();
@@ -118,7 +108,7 @@ public final class ListenerBenchmark {
       Thread.sleep(pace.pauseMillis);
     }
     awaitAgent(name, pace.tasks);
-    double others = (double) (agentThreadsNanos() - othersBefore);
+    double others = (double) (Meter.agentCpuNanos() - othersBefore);
     bus.doPostEvent(
         listener,
         JsonProtocol.sparkEventFromJson(
@@ -136,11 +126,7 @@ public final class ListenerBenchmark {
   private static SparkListenerInterface create(String name, SparkConf conf)
       throws ReflectiveOperationException {
     return switch (name) {
-      case AGENT ->
-          Class.forName("io.skewscope.SkewListener")
-              .asSubclass(SparkListenerInterface.class)
-              .getConstructor(SparkConf.class)
-              .newInstance(conf);
+      case AGENT -> new SkewListener(conf);
       case "sparkMeasure 0.28" ->
           Class.forName("ch.cern.sparkmeasure.TaskInfoRecorderListener")
               .asSubclass(SparkListenerInterface.class)
@@ -157,30 +143,9 @@ public final class ListenerBenchmark {
     };
   }
 
-  /** Waits until the agent has counted this many tasks, which it cannot if it has dropped any. */
   private static void awaitAgent(String name, int tasks) throws InterruptedException {
-    Pattern counted = Pattern.compile("(?m)^skewscope_tasks_total\\S* " + tasks + "\\.0$");
-    for (int poll = 0; name.equals(AGENT); poll++) {
-      Thread.sleep(100);
-      try (InputStream in =
-          URI.create("http://127.0.0.1:" + PORT + "/metrics").toURL().openStream()) {
-        if (counted.matcher(new String(in.readAllBytes(), UTF_8)).find()) {
-          return;
-        }
-      } catch (IOException notListeningYet) {
-        // Asked again below.
-      }
-      if (poll == 300) {
-        throw new IllegalStateException("The agent did not count " + tasks + " tasks");
-      }
+    if (name.equals(AGENT)) {
+      LocalAgent.awaitTasks(tasks);
     }
-  }
-
-  /** Without the threads that answer this benchmark's own polling. */
-  private static long agentThreadsNanos() {
-    return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().matches("skewscope-(?!http).*"))
-        .mapToLong(thread -> Math.max(0, THREADS.getThreadCpuTime(thread.getId())))
-        .sum();
   }
 }

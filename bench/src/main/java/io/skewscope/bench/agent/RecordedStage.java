@@ -77,6 +77,10 @@ record RecordedStage(List<SparkListenerEvent> before, List<SparkListenerEvent> t
     return new RecordedStage(before, tasks);
   }
 
+  List<SparkListenerEvent> all() {
+    return Stream.concat(before.stream(), tasks.stream()).toList();
+  }
+
   private static List<JsonNode> ofType(List<JsonNode> events, String type) {
     return events.stream()
         .filter(event -> event.path("Event").asText().equals("SparkListener" + type))

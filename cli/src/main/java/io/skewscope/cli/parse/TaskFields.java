@@ -26,7 +26,6 @@ final class TaskFields {
   private String host = "";
   private long launched;
   private long finished;
-  private boolean speculative;
   private TaskOutcome outcome = TaskOutcome.FAILED;
   private OperatorCounts counts = OperatorCounts.NONE;
   private long deserializeMillis;
@@ -63,7 +62,6 @@ final class TaskFields {
         case "Finish Time" -> finished = json.getLongValue();
         case "Executor ID" -> executor = Json.text(json);
         case "Host" -> host = Json.text(json);
-        case "Speculative" -> speculative = json.getValueAsBoolean();
         case "Accumulables" -> counts = Accumulables.updates(json);
         default -> {}
       }
@@ -159,7 +157,6 @@ final class TaskFields {
         partition < 0 ? index : partition,
         executor,
         host,
-        launched,
-        speculative);
+        launched);
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,10 @@ final class Configuration {
   private static final Pattern PLUMBING =
       Pattern.compile(
           "withThreadLocalCaptured|MethodAccessorImpl|DirectMethodHandleAccessor|<unknown>|py4j\\.");
+
+  /** Spark Connect describes a job by the first lines of its request, which only name the user. */
+  private static final Pattern CONNECT_REQUEST =
+      Pattern.compile("(?s)Spark Connect - session_id: .*?(?:user_id: \"([^\"]+)\".*)?");
 
   private final Map<String, String> overrides;
   private final Consumer<String> warn;
@@ -132,14 +137,21 @@ final class Configuration {
         name,
         guest,
         guest ? Settings.labels(all, warn) : settings.labels(),
-        Words.shorten(queryRedactor.redact(description).strip(), MAX_DESCRIPTION),
-        Words.shorten(queryRedactor.redact(callSite), MAX_DESCRIPTION),
+        Words.shorten(queryRedactor.redact(readable(description)).strip(), MAX_DESCRIPTION),
+        Words.shorten(queryRedactor.redact(readable(callSite)), MAX_DESCRIPTION),
         query == null ? null : query.executionId(),
         all.containsKey(JobProperties.STREAMING_QUERY_ID),
         aqe,
         Thresholds.read(all, aqe, warn),
         SlaSettings.read(all, warn),
         queryRedactor);
+  }
+
+  private static String readable(String description) {
+    Matcher request = CONNECT_REQUEST.matcher(description);
+    return !request.matches()
+        ? description
+        : "Spark Connect query" + (request.group(1) == null ? "" : " of " + request.group(1));
   }
 
   /** A guest's alerts must reach its own team, not the one that runs the server. */

@@ -2,6 +2,7 @@ package io.skewscope.core.event;
 
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * A node of a physical plan as Spark publishes it.
@@ -20,4 +21,11 @@ public record PlanNode(
   public static final int MAX_NODES = 20_000;
 
   public static final int MAX_TEXT_CHARS = 4000;
+
+  /** Spark marks a stream's event-time column as in {@code ts#3-T5000ms}. That is not its name. */
+  private static final Pattern WATERMARK = Pattern.compile("(#\\d+L?)-T\\d+ms");
+
+  public PlanNode {
+    text = text.contains("-T") ? WATERMARK.matcher(text).replaceAll("$1") : text;
+  }
 }

@@ -14,5 +14,4 @@ public record TaskAttempt(
     int partition,
     String executor,
     String host,
-    long launched,
-    boolean speculative) {}
+    long launched) {}

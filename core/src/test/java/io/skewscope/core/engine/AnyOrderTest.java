@@ -86,8 +86,7 @@ class AnyOrderTest {
             partition,
             executor,
             "host",
-            time - random.nextInt(-1000, 90_000),
-            false);
+            time - random.nextInt(-1000, 90_000));
     TaskMetrics metrics =
         random.nextInt(4) == 0 ? TaskMetrics.NONE : Application.shuffled(1L << random.nextInt(32));
     int tasks = random.nextInt(9);

@@ -178,8 +178,7 @@ final class Application {
             partition,
             executor,
             "host-" + executor,
-            now,
-            false);
+            now);
     attempts.put(partition, attempt);
     send(new TaskStarted(attempt));
     return attempt;
