@@ -182,6 +182,8 @@ final class Server implements AutoCloseable {
     boolean headOnly = exchange.getRequestMethod().equals("HEAD");
     exchange.getResponseHeaders().set("Content-Type", type);
     exchange.getResponseHeaders().set("Cache-Control", "no-store");
+    // On a kept connection Nagle's algorithm adds 40 ms, and only a JVM-wide property turns it off.
+    exchange.getResponseHeaders().set("Connection", "close");
     exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
     exchange.sendResponseHeaders(status, headOnly ? -1 : 0);
     if (!headOnly) {
