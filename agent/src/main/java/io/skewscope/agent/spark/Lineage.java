@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.Dependency;
 import org.apache.spark.OneToOneDependency;
 import org.apache.spark.Partition;
+import org.apache.spark.RangeDependency;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rdd.RDD;
@@ -28,7 +29,12 @@ final class Lineage {
 
   /** For each task from {@code firstTask} on, the partitions of one RDD that it needs. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Needs(int firstTask, int[][] partitions) {}
+  record Needs(int firstTask, int[][] partitions) {
+    Needs between(int first, int end) {
+      return new Needs(
+          firstTask + first, Arrays.copyOfRange(partitions, first, Math.max(first, end)));
+    }
+  }
 
   record Shuffle(RDD<?> rdd, ShuffleDependency<?, ?, ?> dependency, Needs needs) {}
 
@@ -89,10 +95,27 @@ final class Lineage {
 
   private static Needs through(Dependency<?> dependency, Needs needs) {
     return mapped(
-        needs,
+        dependency instanceof RangeDependency<?> branch ? servedBy(branch, needs) : needs,
         partition ->
             Scala.list(Integer.class, dependency, "getParents", partition).stream()
                 .mapToInt(Integer::intValue));
+  }
+
+  /** Asking each branch of a wide union about every task would take their product in calls. */
+  private static Needs servedBy(RangeDependency<?> branch, Needs needs) {
+    int from = (Integer) Scala.field(branch, RangeDependency.class, "outStart");
+    int until = from + (Integer) Scala.field(branch, RangeDependency.class, "length");
+    int first = needs.partitions().length;
+    int end = 0;
+    for (int task = 0; task < needs.partitions().length; task++) {
+      for (int partition : needs.partitions()[task]) {
+        if (partition >= from && partition < until) {
+          first = Math.min(first, task);
+          end = task + 1;
+        }
+      }
+    }
+    return needs.between(first, end);
   }
 
   /** A cached partition hides whatever it was computed from. */
@@ -124,8 +147,7 @@ final class Lineage {
         end = task + 1;
       }
     }
-    return new Needs(
-        needs.firstTask() + first, Arrays.copyOfRange(all, first, Math.max(first, end)));
+    return new Needs(needs.firstTask(), all).between(first, end);
   }
 
   private static FileRead filesOf(Partition[] partitions, Needs needs) {

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ final class PlanMatcher {
   private final Supplier<List<QueryTracker>> candidates;
   private final Set<Long> metricIds = new HashSet<>();
   private @Nullable StagePlan match;
+  private @Nullable String fingerprint;
   private int idsMatched = -1;
   private long versionMatched = -1;
 
@@ -58,8 +60,21 @@ final class PlanMatcher {
           .max(
               Comparator.comparing((StagePlan plan) -> plan.complete())
                   .thenComparing(plan -> plan.operators().size()))
-          .ifPresent(found -> match = found);
+          .ifPresent(
+              found -> {
+                match = found;
+                fingerprint = null;
+              });
     }
     return match;
+  }
+
+  /** Made once for each match: every report asks for it, and a plan can be huge. */
+  String fingerprint(Function<@Nullable StagePlan, String> make) {
+    StagePlan plan = match();
+    if (fingerprint == null) {
+      fingerprint = make.apply(plan);
+    }
+    return fingerprint;
   }
 }

@@ -292,7 +292,10 @@ public final class StageTracker {
   }
 
   public String fingerprint() {
-    StagePlan plan = matcher.match();
+    return matcher.fingerprint(this::fingerprintOf);
+  }
+
+  private String fingerprintOf(@Nullable StagePlan plan) {
     return plan != null
         ? Fingerprint.of(context.description(), plan.operators())
         : Fingerprint.of(
