@@ -47,8 +47,8 @@ groups:
             max by (pipeline, run_id, app_id) (last_over_time(skewscope_agent_heartbeat_timestamp_seconds[30m]))
             or
             group by (pipeline, run_id, app_id) (
-              skewscope:news or (skewscope_sla_state and on (job, instance, app_id) skewscope:heard)
-            ) * time()
+              last_over_time(skewscope_sla_state[30m]) or skewscope:news
+            ) * on (app_id) group_left () max by (app_id) (last_over_time(skewscope_agent_heartbeat_timestamp_seconds[30m]))
           )
 
       # The same without guests. What happens to any guest also counts against its host's deadline.
@@ -71,7 +71,7 @@ groups:
               and last_over_time(skewscope_run_last_try[30m]) == 0
               or last_over_time(skewscope_sla_deadline_timestamp_seconds[30m]) * 0
             )
-            unless last_over_time(skewscope_run_may_page[30m]) == 0
+            unless on (job, instance, app_id) last_over_time(skewscope_run_may_page[30m]) == 0
           )
 
       # Seconds since a try was last heard, unless it has succeeded or been followed by another. Without
@@ -213,13 +213,14 @@ groups:
           report_url: *report
 
       # It counts runs at risk, which come before their pages, and outlasts the pages of runs that recover.
+      # A shared server counts once, however many of its guests are late.
       - alert: SkewscopeManyPipelinesLate
         expr: |
           count(
             group by (pipeline) (
-              (skewscope_sla_at_risk == 1 or skewscope_sla_breached == 1)
-              and on (job, instance, app_id) skewscope:live
-              unless on (job, instance, app_id) skewscope_run_may_page == 0
+              skewscope:live
+              and on (job, instance, app_id) (skewscope_sla_at_risk == 1 or skewscope_sla_breached == 1)
+              unless skewscope_run_may_page == 0
             )
           ) >= 5
           and on () ALERTS{alertname=~"SkewscopeSlaAtRisk|SkewscopeSlaBreached", severity="page"}
@@ -296,7 +297,8 @@ groups:
         annotations: *failed
 
       # A pushing driver always says goodbye, so if its series are still there it has crashed. A scraped
-      # one does not: it must have been at risk, and not about to finish.
+      # one does not: it must have been at risk, and not about to finish. The last part is for guests
+      # that were at risk when their host fell silent.
       - alert: SkewscopeDriverVanished
         expr: |
           max without (app_id) (
@@ -312,6 +314,15 @@ groups:
                   - ignoring (bound) last_over_time(skewscope_agent_heartbeat_timestamp_seconds[30m]) > 1 * 60
               )
             )
+          )
+          or
+          max without (job, instance, app_id) (
+            0 * (
+              (last_over_time(skewscope_sla_at_risk[30m]) == 1 or last_over_time(skewscope_sla_certain_miss[30m]) == 1)
+              unless on (pipeline, app_id) last_over_time(skewscope_agent_heartbeat_timestamp_seconds[30m])
+              and on (pipeline, app_id) skewscope:failure_pages_from
+            )
+            + on (app_id) group_left () max by (app_id) (skewscope:silent)
           )
         # After an outage of Prometheus or the gateway, live drivers get the time to be heard again.
         for: 30s

@@ -62,3 +62,50 @@ tests:
         exp_samples:
           - {labels: '{alertname="SkewscopeHotPartitionFailing", severity="ticket", team="ads"}', value: 1}
       - {eval_time: 30m, expr: *firing, exp_samples: []}
+
+  - name: a server that dies pages the guest that was at risk, and no other
+    interval: 1m
+    input_series:
+      - series: skewscope_agent_heartbeat_timestamp_seconds{job="spark", pipeline="server", app_id="s", run_id="s", team="platform"}
+        values: 0+60x5 stale
+      - series: skewscope_application_running{job="spark", pipeline="server", app_id="s", run_id="s", team="platform"}
+        values: 1x5 stale
+      - series: skewscope_sla_at_risk{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 1x5 stale
+      - series: skewscope_sla_deadline_timestamp_seconds{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 3600x5 stale
+      - series: skewscope_sla_at_risk{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads"}
+        values: 0x5 stale
+      - series: skewscope_sla_deadline_timestamp_seconds{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads"}
+        values: 3600x5 stale
+    promql_expr_test:
+      - {eval_time: 5m, expr: *firing, exp_samples: []}
+      - eval_time: 9m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="SkewscopeDriverVanished", severity="page", team="sales"}', value: 1}
+
+  - name: five late guests of one server are not a late fleet
+    interval: 1m
+    input_series:
+      - series: skewscope_agent_heartbeat_timestamp_seconds{job="spark", pipeline="server", app_id="s", run_id="s", team="platform"}
+        values: 0+60x5
+      - series: skewscope_application_running{job="spark", pipeline="server", app_id="s", run_id="s", team="platform"}
+        values: 1x5
+      - series: skewscope_sla_at_risk{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 1x5
+      - series: skewscope_sla_at_risk{job="spark", pipeline="ads", app_id="s", run_id="s", team="ads"}
+        values: 1x5
+      - series: skewscope_sla_at_risk{job="spark", pipeline="maps", app_id="s", run_id="s", team="maps"}
+        values: 1x5
+      - series: skewscope_sla_at_risk{job="spark", pipeline="mail", app_id="s", run_id="s", team="mail"}
+        values: 1x5
+      - series: skewscope_sla_at_risk{job="spark", pipeline="other", app_id="s", run_id="s", team="other"}
+        values: 1x5
+      - series: skewscope_sla_certain_miss{job="spark", pipeline="sales", app_id="s", run_id="s", team="sales"}
+        values: 1x5
+    promql_expr_test:
+      - eval_time: 4m
+        expr: *firing
+        exp_samples:
+          - {labels: '{alertname="SkewscopeSlaAtRisk", severity="page", team="sales"}', value: 1}

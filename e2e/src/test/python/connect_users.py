@@ -8,7 +8,8 @@ from pyspark.sql import SparkSession
 SERVER, ROUNDS = sys.argv[1], int(sys.argv[2])
 USERS = {
     "sales": {"pipeline": "sales", "label.team": "growth", "skew.threshold": "32k", "sla.query": "10ms"},
-    "ads": {"pipeline": "ads", "sla.query": "1h"},
+    # Spark hides a value with "url" in it from a query's start event.
+    "ads": {"pipeline": "ads-hourly", "sla.query": "1h"},
     "visitor": {},
 }
 QUERY = """

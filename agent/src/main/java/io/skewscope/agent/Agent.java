@@ -93,16 +93,7 @@ public final class Agent implements Consumer<SparkListenerEvent> {
     inspector = new Inspector(driver, settings, inbox, health);
     intake = new EventIntake(inbox, inspector, health);
     engineThread = Threads.daemon("engine", Component.ENGINE, health, this::runEngine);
-    exitHook =
-        Threads.daemon(
-            "exit",
-            Component.ENGINE,
-            health,
-            () -> {
-              if (driver.isStopped()) {
-                stop();
-              }
-            });
+    exitHook = Threads.daemon("exit", Component.ENGINE, health, () -> awaitEngine(exitDeadline()));
     policy = Optional.ofNullable(settings.policy()).map(uri -> new PolicyLoader(uri, conf, health));
   }
 
@@ -145,16 +136,26 @@ public final class Agent implements Consumer<SparkListenerEvent> {
   }
 
   private void stop() {
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(EXIT_WAIT_MILLIS);
+    long deadline = exitDeadline();
     try {
       inbox.wake();
       policy.ifPresent(PolicyLoader::close);
-      TimeUnit.NANOSECONDS.timedJoin(engineThread, deadline - System.nanoTime());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      awaitEngine(deadline);
     } finally {
       engineThread.interrupt();
       release();
+    }
+  }
+
+  private static long exitDeadline() {
+    return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(EXIT_WAIT_MILLIS);
+  }
+
+  private void awaitEngine(long deadline) {
+    try {
+      TimeUnit.NANOSECONDS.timedJoin(engineThread, deadline - System.nanoTime());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

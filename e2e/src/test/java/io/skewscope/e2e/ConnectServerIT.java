@@ -55,7 +55,7 @@ class ConnectServerIT {
           .containsExactly("sales: {30000}", "ads: {30000}", "visitor: {30000}");
       agent.settledReport();
       assertThat(agent.sum("sla_breached", "pipeline=\"sales\"", "team=\"growth\"")).isEqualTo(1);
-      assertThat(agent.sum("sla_state", "pipeline=\"ads\"", "team=\"platform\"", "on_track"))
+      assertThat(agent.sum("sla_state", "pipeline=\"ads-hourly\"", "team=\"platform\"", "on_track"))
           .isEqualTo(1);
       assertThat(agent.sum("sla_state", "pipeline=\"server\"", "none")).isEqualTo(1);
       server.process().destroy();
@@ -65,13 +65,14 @@ class ConnectServerIT {
           server.reports().stream()
               .collect(
                   Collectors.toMap(report -> report.application().pipeline(), report -> report));
-      assertThat(stored).containsOnlyKeys("server", "sales", "ads");
+      assertThat(stored).containsOnlyKeys("server", "sales", "ads-hourly");
       assertThat(stored.get("sales").findings())
-          .extracting(Finding::reason, Finding::occurrences, Finding::description).containsExactly(tuple(Reason.BELOW_THRESHOLD, ROUNDS, "Spark Connect query of sales"));
- assertThat(server.lines("[sales] SLA of query")).hasSizeBetween(1, ROUNDS / 2);
+          .extracting(Finding::reason, Finding::occurrences, Finding::description)
+          .containsExactly(tuple(Reason.BELOW_THRESHOLD, ROUNDS, "Spark Connect query of sales"));
+      assertThat(server.lines("[sales] SLA of query")).hasSizeBetween(1, ROUNDS / 2);
       assertThat(stored.get("sales").sla().queriesBreached()).isGreaterThanOrEqualTo(ROUNDS);
-      assertThat(stored.get("ads").sla().state()).isEqualTo(Sla.Standing.MET);
-      Map.of("server", "visitor", "sales", "sales", "ads", "ads")
+      assertThat(stored.get("ads-hourly").sla().state()).isEqualTo(Sla.Standing.MET);
+      Map.of("server", "visitor", "sales", "sales", "ads-hourly", "ads")
           .forEach(
               (pipeline, user) -> {
                 Report report = stored.get(pipeline);

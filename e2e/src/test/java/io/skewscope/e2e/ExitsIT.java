@@ -75,7 +75,7 @@ class ExitsIT {
       driver.ask("stall", "1");
       driver.ask("sql", "SELECT id FROM range(0, 50, 1, 50)");
       driver.ask("resume", "1000");
-      driver.tell("stop");
+
       driver.job().endInput();
 
       driver.job().awaitCleanExit();

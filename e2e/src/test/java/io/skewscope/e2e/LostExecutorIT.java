@@ -34,7 +34,11 @@ class LostExecutorIT {
       // Only a failed fetch makes Spark run a finished map stage again.
       assertThat(report.stages())
           .extracting(StageRow::stageId, StageRow::attempt, StageRow::state)
-          .contains(tuple(0, 0, State.SUCCEEDED), tuple(0, 1, State.SUCCEEDED), tuple(1, 0, State.FAILED), tuple(1, 1, State.SUCCEEDED));
+          .contains(
+              tuple(0, 0, State.SUCCEEDED),
+              tuple(0, 1, State.SUCCEEDED),
+              tuple(1, 0, State.FAILED),
+              tuple(1, 1, State.SUCCEEDED));
       assertThat(report.totals().failedTasks()).isGreaterThanOrEqualTo(2);
       assertThat(report.findings()).noneMatch(finding -> finding.kind() != Kind.STRAGGLER);
       assertThat(report.health()).isEqualTo(new Report.Health(0, List.of()));

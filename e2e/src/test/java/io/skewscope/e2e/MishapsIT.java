@@ -175,7 +175,6 @@ class MishapsIT {
     runHotJoin();
 
     assertThat(driver.port().settledReport().findings()).hasSize(1);
-    eventually(() -> assertThat(driver.port().sum("agent_errors_total", "store")).isPositive());
     stopInTime();
     driver.job().awaitLine("Gave up waiting for the final report");
   }

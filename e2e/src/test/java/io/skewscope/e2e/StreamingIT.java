@@ -51,7 +51,7 @@ class StreamingIT {
       assertThat(report.findings()).extracting(Finding::kind).containsExactly(Kind.UNHANDLED_SKEW);
       assertThat(report.findings().get(0).occurrences()).isGreaterThanOrEqualTo(BATCHES);
       assertThat(report.findings().get(0).where().keys()).isSubsetOf("window", "k");
- assertThat(driver.job().lines("Skewscope: unhandled_skew")).hasSize(1);
+      assertThat(driver.job().lines("Skewscope: unhandled_skew")).hasSize(1);
       assertThat(early).containsAll(late).anyMatch(series -> series.contains("stage_id=\"stream-"));
       assertThat(heldLate.get(false)).isLessThan(heldEarly.get(false) + 100_000);
       assertThat(heldLate.get(true)).isLessThan(2_000_000);

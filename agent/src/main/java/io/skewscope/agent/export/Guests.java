@@ -1,5 +1,6 @@
 package io.skewscope.agent.export;
 
+import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.Share;
 import io.skewscope.core.report.Sla;
@@ -26,13 +27,15 @@ final class Guests {
   private final Families other;
   private final Map<String, Families> named = new HashMap<>();
   private final Set<String> surplus = new HashSet<>();
-  private final Set<String> idle = new HashSet<>();
+  private final String hostName;
+  private final Instant lately;
   private final List<Share> shown = new ArrayList<>();
 
   Guests(Report report, Families host) {
     this.host = host;
     other = host.as(OTHER, report.application().labels());
-    Instant lately = report.application().asOf().minus(IDLE);
+    hostName = report.application().pipeline();
+    lately = report.application().asOf().minus(IDLE);
     List<Share> byUrgency =
         report.guests().stream()
             .sorted(
@@ -44,9 +47,7 @@ final class Guests {
       if (named.size() < MAX_NAMED && !guest.pipeline().equals(OTHER)) {
         named.put(guest.pipeline(), host.as(guest.pipeline(), guest.labels()));
         shown.add(guest);
-      } else if (guest.lastActiveAt().isBefore(lately)) {
-        idle.add(guest.pipeline());
-      } else {
+      } else if (!guest.lastActiveAt().isBefore(lately)) {
         if (surplus.isEmpty()) {
           shown.add(guest);
         }
@@ -55,8 +56,9 @@ final class Guests {
     }
   }
 
-  boolean hasRows(String pipeline) {
-    return !idle.contains(pipeline);
+  /** Guests' rows come and go, and the alerts would take an old finding that came back for news. */
+  boolean shows(Finding finding) {
+    return finding.pipeline().equals(hostName) || !finding.lastSeenAt().isBefore(lately);
   }
 
   boolean isNamed(String pipeline) {

@@ -42,7 +42,10 @@ public final class Outputs implements Output {
     store =
         open(
             Component.STORE,
-            () -> dir.map(folder -> new ReportStore(new HadoopFolder(folder, conf), health)));
+            () ->
+                dir.map(
+                    folder ->
+                        new ReportStore(new HadoopFolder(folder, conf), health, System::nanoTime)));
     history =
         open(
             Component.HISTORY,

@@ -121,7 +121,7 @@ final class ReportRows implements MultiCollector {
     Map<Group, List<Finding>> groups = new LinkedHashMap<>();
     // What is happening now comes first, since alerts read it; then the costliest.
     report.findings().stream()
-        .filter(finding -> guests.hasRows(finding.pipeline()))
+        .filter(guests::shows)
         .sorted(Comparator.comparing(finding -> !finding.active()))
         .forEach(
             finding ->

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,22 +34,27 @@ final class ReportStore implements AutoCloseable {
   private static final long AFTER_NEWS_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long REGULARLY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(20);
+  private static final long STUCK_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final HadoopFolder folder;
   private final Health health;
+  private final LongSupplier nanos;
   private final ThreadPoolExecutor writer;
   private final AtomicReference<@Nullable Report> waiting = new AtomicReference<>();
 
-  /** Each guest as it was last stored. Only the writer's thread uses it. */
-  private final Map<String, Share> storedGuests = new HashMap<>();
+  private record Stored(Share share, int rows) {}
+
+  /** Only the writer's thread uses it. */
+  private final Map<String, Stored> storedGuests = new HashMap<>();
 
   private volatile @Nullable Long writingSince;
-  private long lastWritten = System.nanoTime() - REGULARLY_NANOS;
+  private long lastWritten;
   private List<?> lastNews = List.of();
   private Report.@Nullable Totals lastTotals;
 
-  ReportStore(HadoopFolder folder, Health health) {
+  ReportStore(HadoopFolder folder, Health health, LongSupplier nanos) {
+    this.nanos = nanos;
+    this.lastWritten = nanos.getAsLong() - REGULARLY_NANOS;
     this.folder = folder;
     this.health = health;
     this.writer = Threads.pool("store", 1, 4, Component.STORE, health);
@@ -59,12 +65,12 @@ final class ReportStore implements AutoCloseable {
     boolean idle =
         report.totals().equals(lastTotals)
             && report.stages().stream().noneMatch(stage -> stage.state() == State.RUNNING);
-    long since = System.nanoTime() - lastWritten;
+    long since = nanos.getAsLong() - lastWritten;
     tellIfStuck();
     if (report.application().state() != State.RUNNING
         || (since >= REGULARLY_NANOS && (!idle || since >= 6 * REGULARLY_NANOS))
         || (since >= AFTER_NEWS_NANOS && !news.equals(lastNews))) {
-      lastWritten = System.nanoTime();
+      lastWritten = nanos.getAsLong();
       lastNews = news;
       lastTotals = report.totals();
       if (waiting.getAndSet(report) == null) {
@@ -75,7 +81,7 @@ final class ReportStore implements AutoCloseable {
 
   private void tellIfStuck() {
     Long since = writingSince;
-    if (since != null && System.nanoTime() - since > STUCK_NANOS) {
+    if (since != null && nanos.getAsLong() - since > STUCK_NANOS) {
       health.problem(
           Component.STORE,
           "The stored report is falling behind: %s=%s does not answer."
@@ -100,20 +106,40 @@ final class ReportStore implements AutoCloseable {
     write(
         report.pipelines().isEmpty() ? report : ReportParts.of(report, report.pipelines().get(0)));
     // At the end there may not be time for all, and the idle ones have little news.
-    List<Share> changed =
-        report.guests().stream()
-            .filter(guest -> !guest.equals(storedGuests.get(guest.pipeline())))
-            .sorted(Comparator.comparing(Share::lastActiveAt).reversed())
-            .toList();
-    for (Share guest : changed) {
-      if (!Thread.currentThread().isInterrupted() && write(ReportParts.of(report, guest))) {
-        storedGuests.put(guest.pipeline(), guest);
-      }
+    report.guests().stream()
+        .sorted(Comparator.comparing(Share::lastActiveAt).reversed())
+        .takeWhile(guest -> !Thread.currentThread().isInterrupted() && !finalReportWaits())
+        .forEach(guest -> writeIfChanged(report, guest));
+    if (Thread.currentThread().isInterrupted()) {
+      folder.close();
+    }
+  }
+
+  private boolean finalReportWaits() {
+    Report next = waiting.get();
+    return next != null && next.application().state() != State.RUNNING;
+  }
+
+  private void writeIfChanged(Report whole, Share guest) {
+    Stored before = storedGuests.get(guest.pipeline());
+    if (before != null && before.share().equals(guest)) {
+      return;
+    }
+    Report part = ReportParts.of(whole, guest);
+    int rows = part.findings().size() + part.queries().size() + part.stages().size();
+    // Others have pushed an idle guest's rows out of the report, but they need not leave its file.
+    boolean onlyLoses =
+        before != null
+            && rows < before.rows()
+            && before.share().lastActiveAt().equals(guest.lastActiveAt());
+    if (onlyLoses || write(part)) {
+      storedGuests.put(
+          guest.pipeline(), new Stored(guest, onlyLoses ? requireNonNull(before).rows() : rows));
     }
   }
 
   private boolean write(Report report) {
-    writingSince = System.nanoTime();
+    writingSince = nanos.getAsLong();
     try {
       String path = ReportPaths.of(report.application());
       folder.replace(path + ".json", out -> ReportJson.write(report, out));

@@ -1,6 +1,7 @@
 package io.skewscope.agent.run;
 
 import io.skewscope.core.engine.Engine;
+import io.skewscope.core.engine.Scheduler;
 import io.skewscope.core.event.Event;
 import io.skewscope.core.event.Event.ApplicationEnded;
 import io.skewscope.core.event.Event.ApplicationStarted;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one thread that owns the engine: it feeds it, gives it the time and publishes its report. */
 public final class EngineLoop {
-  private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+  private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** However large the application, judging and publishing get a twentieth of one core. */
@@ -158,9 +159,10 @@ public final class EngineLoop {
         lostWhileBehind = false;
         engine.accept(new EventsLost(0));
       }
-      engine.endForgottenStages(bus::hasForgotten);
+      engine.tick(clock, bus);
+    } else {
+      engine.tick(engine.now(), Scheduler.NOT_ASKED);
     }
-    engine.tick(caughtUp ? clock : engine.now());
   }
 
   private void countLosses() {

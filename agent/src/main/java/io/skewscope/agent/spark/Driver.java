@@ -9,6 +9,7 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.scheduler.AsyncEventQueue;
 import org.apache.spark.scheduler.LiveListenerBus;
 import org.apache.spark.scheduler.Stage;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.jspecify.annotations.Nullable;
 
 /** The SparkContext that the agent watches, once it has been found. */
@@ -62,8 +63,13 @@ public final class Driver implements Bus {
   }
 
   @Override
-  public boolean hasForgotten(int stageId) {
+  public boolean hasForgottenStage(int stageId) {
     return context != null && rddOf(stageId) == null;
+  }
+
+  @Override
+  public boolean hasForgottenQuery(long executionId) {
+    return SQLExecution.getQueryExecution(executionId) == null;
   }
 
   @Override

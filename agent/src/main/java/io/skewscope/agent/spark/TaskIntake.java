@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskIntake {
   private static final int STAGES = 64;
+  private static final int BYTES_PER_START = 500;
   private static final int BYTES_PER_TASK = 3000;
   private static final int BYTES_PER_RDD = 500;
 
@@ -36,7 +37,7 @@ final class TaskIntake {
 
   private final Inbox inbox;
 
-  /** What a task's event holds on to, by stage id. It grows with the stage's operators. */
+  /** What a task's end holds on to, by stage id. It grows with the stage's operators. */
   private final int[] weights = new int[STAGES];
 
   /** Used on the engine's thread. */
@@ -53,7 +54,7 @@ final class TaskIntake {
 
   void started(SparkListenerTaskStart start) {
     if (inbox.isNearlyEmpty()) {
-      inbox.add(weightOf(start.stageId()), () -> copy(start));
+      inbox.add(BYTES_PER_START, () -> copy(start));
     } else {
       inbox.offer(copy(start));
     }
@@ -61,14 +62,10 @@ final class TaskIntake {
 
   void ended(SparkListenerTaskEnd end) {
     if (inbox.isNearlyEmpty()) {
-      inbox.add(weightOf(end.stageId()), () -> copy(end, countsOf(end)));
+      inbox.add(weights[Math.floorMod(end.stageId(), STAGES)], () -> copy(end, countsOf(end)));
     } else {
       inbox.offer(copy(end, OperatorCounts.NONE));
     }
-  }
-
-  private int weightOf(int stageId) {
-    return weights[Math.floorMod(stageId, STAGES)];
   }
 
   private OperatorCounts countsOf(SparkListenerTaskEnd end) {

@@ -154,6 +154,36 @@ class MetricsTest {
   }
 
   @Test
+  void aGuestsOldFindingHasNoRowsWhenTheGuestComesBack() {
+    Engine engine = started(Map.of());
+    Metrics metrics = new Metrics(engine.snapshot(), false, health);
+    Map<String, String> guest =
+        Map.of("spark.skewscope.pipeline", "sales", "spark.skewscope.label.only_hers", "x");
+    StageKey stage = new StageKey(0, 0);
+    engine.accept(new StageSubmitted(START, stage, "site", 4, List.of(), guest, false));
+    for (int task = 0; task < 4; task++) {
+      TaskAttempt attempt = new TaskAttempt(0, 0, task, task, task, "1", "host", START);
+      engine.accept(
+          new TaskEnded(
+              attempt,
+              START + (task == 3 ? 60_000 : 1000),
+              TaskOutcome.SUCCEEDED,
+              TaskMetrics.NONE,
+              OperatorCounts.NONE));
+    }
+    engine.accept(new StageCompleted(START + 60_000, stage, false, OperatorCounts.NONE));
+    metrics.publish(engine.snapshot());
+    assertThat(metrics.scrape()).containsPattern("finding_occurrences.*only_hers");
+
+    engine.accept(new QueryStarted(START + 3_600_000, 1, "query", "", guest, null));
+    metrics.publish(engine.snapshot());
+
+    assertThat(metrics.scrape())
+        .contains("pipeline=\"sales\"")
+        .doesNotContain("finding_occurrences");
+  }
+
+  @Test
   void microBatchesMakeNoNewSeries() {
     Engine engine = started(Map.of());
     Metrics metrics = new Metrics(engine.snapshot(), false, health);

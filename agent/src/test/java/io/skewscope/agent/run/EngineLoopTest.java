@@ -49,7 +49,12 @@ class EngineLoopTest {
           }
 
           @Override
-          public boolean hasForgotten(int stageId) {
+          public boolean hasForgottenStage(int stageId) {
+            return false;
+          }
+
+          @Override
+          public boolean hasForgottenQuery(long executionId) {
             return false;
           }
 

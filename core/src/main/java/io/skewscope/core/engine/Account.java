@@ -73,6 +73,16 @@ final class Account {
     }
   }
 
+  /** Takes back the start of a query that turns out to be another pipeline's. */
+  void queryDisowned(long executionId) {
+    queries--;
+    open--;
+    sla.forgetQuery(executionId);
+    if (whole != null) {
+      whole.queryDisowned(executionId);
+    }
+  }
+
   void queryEnded(long executionId, long time, State outcome) {
     failedQueries += outcome == State.FAILED ? 1 : 0;
     closed(time, outcome);
@@ -101,8 +111,9 @@ final class Account {
     return labels;
   }
 
-  State lastOutcome() {
-    return lastOutcome;
+  /** Running while it has work open; else how its last work ended. */
+  State state() {
+    return open > 0 ? State.RUNNING : lastOutcome;
   }
 
   long lastActive(long now) {

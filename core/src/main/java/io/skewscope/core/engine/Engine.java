@@ -44,7 +44,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -168,7 +167,9 @@ public final class Engine {
       accounts.learn(loaded.history());
     } else if (event instanceof ApplicationEnded end) {
       advance(end.time());
-      finish(jobs.outcome(eventsLost > 0, queries.anyOpen()));
+      State outcome = jobs.outcome(eventsLost > 0, queries.anyOpen());
+      boolean mayHaveFailed = eventsLost > 0 && queries.anyEndMissing();
+      finish(outcome == State.SUCCEEDED && mayHaveFailed ? State.UNKNOWN : outcome);
     } else if (event instanceof EventsLost lost) {
       eventsLost += lost.count();
       queries.suspectAll(now);
@@ -180,22 +181,19 @@ public final class Engine {
 
   /** Judges the running stages as of this time, up to which every event has been accepted. */
   public void tick(long time) {
+    tick(time, Scheduler.OF_A_LOG);
+  }
+
+  /** The same, and ends the work whose own end was lost if the scheduler has let go of it. */
+  public void tick(long time, Scheduler scheduler) {
     if (state == State.RUNNING) {
-      stages.tick(advance(time));
-      queries.endIdleSuspects(now, stages::runsStageOf);
+      stages.abandonForgotten(scheduler::hasForgottenStage, advance(time));
+      stages.tick(now);
+      queries.endIdleSuspects(now, stages::runsStageOf, scheduler::hasForgottenQuery);
       if (isForecasting()) {
         forecast();
       }
     }
-  }
-
-  /**
-   * Ends the stages whose own end was lost.
-   *
-   * @param isGone whether Spark's scheduler has let go of a stage; ask only while no event is late
-   */
-  public void endForgottenStages(IntPredicate isGone) {
-    stages.abandonForgotten(isGone, now);
   }
 
   /** The forecast as of now, or of a moment ago. */
@@ -309,13 +307,13 @@ public final class Engine {
   private Share share(
       String pipeline, Account account, List<Finding> findings, List<Finding> current) {
     boolean own = account == accounts.own();
-    State outcome = own || state == State.RUNNING ? state : account.lastOutcome();
+    State outcome = own ? state : account.state();
     return new Share(
         pipeline,
         own ? configuration.settings().labels() : account.labels(),
         outcome,
         Instant.ofEpochMilli(own ? now : account.lastActive(now)),
         account.totals(stages.unsettledCosts(account::equals), cluster.coresPerTask()),
-        account.sla().report(now, outcome, findings, current));
+        account.sla().report(now, state == State.RUNNING ? state : outcome, findings, current));
   }
 }

@@ -1,5 +1,7 @@
 package io.skewscope.core.engine;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.Kind;
 import io.skewscope.core.report.Severity;
@@ -38,7 +40,15 @@ final class FindingLedger {
   void add(Finding occurrence) {
     addTo(entries, occurrence);
     if (entries.size() > MAX_FINDINGS) {
-      entries.remove(entries.values().stream().map(Entry::finding).max(RANK).orElseThrow().id());
+      // From the pipeline that has most, so that on a shared server none loses all to another.
+      List<Finding> most =
+          Collections.max(
+              entries.values().stream()
+                  .map(Entry::finding)
+                  .collect(groupingBy(Finding::pipeline))
+                  .values(),
+              Comparator.comparingInt(List::size));
+      entries.remove(Collections.max(most, RANK).id());
     }
   }
 
@@ -63,6 +73,7 @@ final class FindingLedger {
         earlier.active() || later.active(),
         earlier.occurrences() + newOccurrences,
         Collections.min(List.of(earlier.detectedAt(), later.detectedAt())),
+        Collections.max(List.of(earlier.lastSeenAt(), later.lastSeenAt())),
         earlier.totalLostSeconds() + later.totalLostSeconds());
   }
 

@@ -62,7 +62,7 @@ final class Outlook {
                 cluster.slotsWith(configuration.mostExecutors()),
                 lastGrew,
                 configuration.schedulesFairly(),
-                stages.anyInDoubt(),
+                stages.inDoubt(),
                 stages.runningViews(now),
                 stages.rows(now),
                 accounts.whole().sla().history()));

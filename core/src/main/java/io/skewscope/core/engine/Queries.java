@@ -8,6 +8,8 @@ import io.skewscope.core.plan.Plan;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.QueryRow;
 import io.skewscope.core.report.State;
+import io.skewscope.core.settings.Redactor;
+import io.skewscope.core.settings.Setting;
 import io.skewscope.core.stage.JobContext;
 import io.skewscope.core.track.Latest;
 import io.skewscope.core.track.QueryTracker;
@@ -34,7 +36,14 @@ final class Queries {
   private static final int MAX_REMEMBERED = 1000;
   private static final long SUSPECT_PATIENCE_MILLIS = 10_000;
 
-  private record Open(QueryTracker tracker, JobContext context, Account account) {}
+  /**
+   * An open query.
+   *
+   * @param ownerHidden whether Spark has redacted its pipeline, as it does any value with "url" in
+   *     it
+   */
+  private record Open(
+      QueryTracker tracker, JobContext context, Account account, boolean ownerHidden) {}
 
   private final NavigableMap<Long, Open> open = new TreeMap<>();
   private final Set<Long> over = Latest.set(MAX_REMEMBERED);
@@ -46,6 +55,7 @@ final class Queries {
 
   private final FindingLedger ledger;
   private final Accounts accounts;
+  private @Nullable Long latest;
 
   Queries(FindingLedger ledger, Accounts accounts) {
     this.ledger = ledger;
@@ -56,13 +66,29 @@ final class Queries {
     if (open.containsKey(start.executionId()) || over.contains(start.executionId())) {
       return;
     }
+    latest = start.executionId();
     QueryTracker tracker = new QueryTracker(start);
-    JobContext context = configuration.contextOf(tracker, Map.of(), "");
-    Account account = accounts.of(context);
-    open.put(start.executionId(), new Open(tracker, context, account));
-    account.queryStarted(start.executionId(), start.time(), context);
+    book(
+        tracker,
+        configuration.contextOf(tracker, Map.of(), ""),
+        Redactor.REDACTED.equals(start.properties().get(Setting.PIPELINE.key())));
     if (open.size() > MAX_OPEN) {
       end(open.firstKey(), start.time(), State.UNKNOWN);
+    }
+  }
+
+  private void book(QueryTracker tracker, JobContext context, boolean ownerHidden) {
+    Account account = accounts.of(context);
+    open.put(tracker.executionId(), new Open(tracker, context, account, ownerHidden));
+    account.queryStarted(tracker.executionId(), tracker.started(), context);
+  }
+
+  /** A stage's properties name the pipeline that Spark hid in its query's. */
+  void learnOwner(QueryTracker tracker, JobContext ofStage) {
+    Open query = open.get(tracker.executionId());
+    if (query != null && query.ownerHidden()) {
+      query.account().queryDisowned(tracker.executionId());
+      book(tracker, ofStage, false);
     }
   }
 
@@ -81,7 +107,7 @@ final class Queries {
     suspects.remove(executionId);
     query.account().queryEnded(executionId, time, outcome);
     List<Finding> findings =
-        outcome == State.SUCCEEDED
+        outcome == State.SUCCEEDED && !query.ownerHidden()
             ? QueryJudge.judge(query.tracker(), query.context(), time)
             : List.of();
     findings.forEach(ledger::add);
@@ -95,15 +121,20 @@ final class Queries {
   }
 
   /** A query whose end was lost would otherwise stay open until it breached its deadline. */
-  void endIdleSuspects(long now, LongPredicate atWork) {
+  void endIdleSuspects(long now, LongPredicate atWork, LongPredicate isGone) {
     suspects.replaceAll((id, lastSeen) -> atWork.test(id) ? now : lastSeen);
     new TreeMap<>(suspects)
         .forEach(
             (id, lastSeen) -> {
-              if (now - lastSeen > SUSPECT_PATIENCE_MILLIS) {
+              if (now - lastSeen > SUSPECT_PATIENCE_MILLIS && isGone.test(id)) {
                 end(id, lastSeen, State.UNKNOWN);
               }
             });
+  }
+
+  /** Whether no end was seen of the last query, or of one that is still open. */
+  boolean anyEndMissing() {
+    return anyOpen() || (latest != null && !over.contains(latest));
   }
 
   boolean anyOpen() {
@@ -154,11 +185,11 @@ final class Queries {
 
   private static QueryRow row(Open query, long until, State outcome) {
     QueryTracker tracker = query.tracker();
-    Plan plan = outcome == State.RUNNING ? null : tracker.plan();
+    Plan plan = outcome == State.RUNNING || query.ownerHidden() ? null : tracker.plan();
     return new QueryRow(
         tracker.executionId(),
         query.context().pipeline(),
-        query.context().description(),
+        query.ownerHidden() ? Redactor.REDACTED : query.context().description(),
         outcome,
         Instant.ofEpochMilli(tracker.started()),
         Math.max(0, until - tracker.started()) / 1000.0,

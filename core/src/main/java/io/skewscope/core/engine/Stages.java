@@ -90,6 +90,9 @@ final class Stages {
             accounts.of(context),
             splits);
     stage.account().stageSubmitted(context);
+    if (query != null) {
+      queries.learnOwner(query, context);
+    }
     watched.put(submission.stage(), stage);
     judge(stage, now);
     if (watched.size() > MAX_WATCHED) {
@@ -263,8 +266,12 @@ final class Stages {
     return watched.size() > unsettled.size();
   }
 
-  boolean anyInDoubt() {
-    return running().stream().anyMatch(stage -> stage.tracker().isInDoubt());
+  Set<StageKey> inDoubt() {
+    return running().stream()
+        .map(WatchedStage::tracker)
+        .filter(StageTracker::isInDoubt)
+        .map(StageTracker::key)
+        .collect(toSet());
   }
 
   List<StageRow> rows(long now) {

@@ -73,7 +73,12 @@ final class WatchedStage {
   private Finding dated(Finding finding, long now) {
     Instant first = firstSeen.computeIfAbsent(finding.kind(), kind -> Instant.ofEpochMilli(now));
     return finding.summing(
-        finding.severity(), finding.active(), 1, first, finding.totalLostSeconds());
+        finding.severity(),
+        finding.active(),
+        1,
+        first,
+        finding.lastSeenAt(),
+        finding.totalLostSeconds());
   }
 
   /** The wish for keys, the first time that there is one. */

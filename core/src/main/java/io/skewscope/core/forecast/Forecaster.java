@@ -243,11 +243,12 @@ public final class Forecaster {
               + Math.round(
                   stages.stream().mapToDouble(stage -> ofStages[stage]).max().orElse(0) + tail);
     }
-    return new Finish(
-        ends,
-        tails.isEmpty(),
-        situation.eventsMissed()
-            || stages.stream()
-                .anyMatch(stage -> work.get(stage).guessed() || awaitsExecutors(stage)));
+    return new Finish(ends, tails.isEmpty(), stages.stream().anyMatch(this::isGuessed));
+  }
+
+  private boolean isGuessed(int stage) {
+    return work.get(stage).guessed()
+        || awaitsExecutors(stage)
+        || situation.inDoubt().contains(situation.running().get(stage).key());
   }
 }

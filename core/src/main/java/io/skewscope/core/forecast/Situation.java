@@ -1,9 +1,11 @@
 package io.skewscope.core.forecast;
 
+import io.skewscope.core.event.StageKey;
 import io.skewscope.core.history.History;
 import io.skewscope.core.report.StageRow;
 import io.skewscope.core.stage.StageView;
 import java.util.List;
+import java.util.Set;
 
 /**
  * All that a forecast reads.
@@ -13,7 +15,7 @@ import java.util.List;
  * @param mostSlots how many there could come to be, under dynamic allocation
  * @param lastGrew when an executor was last added
  * @param fair whether stages share the slots, as opposed to taking them in turn
- * @param eventsMissed whether a running stage may have got further than was seen
+ * @param inDoubt the running stages that may have got further than was seen, as events were lost
  */
 public record Situation(
     long applicationStart,
@@ -22,7 +24,7 @@ public record Situation(
     int mostSlots,
     long lastGrew,
     boolean fair,
-    boolean eventsMissed,
+    Set<StageKey> inDoubt,
     List<StageView> running,
     List<StageRow> rows,
     History history) {

@@ -60,6 +60,7 @@ record FindingWriter(JobContext context, @Nullable Integer stageId, long now) {
         context.executionId(),
         context.description(),
         Instant.ofEpochMilli(now),
+        Instant.ofEpochMilli(now),
         cost == null ? null : cost.lostMillis() / 1000.0,
         cost == null ? 0 : cost.lostMillis() / 1000.0,
         cost == null ? null : cost.idleCoreMillis() / 1000.0,

@@ -34,6 +34,7 @@ public record Finding(
     @Nullable Long executionId,
     String description,
     Instant detectedAt,
+    Instant lastSeenAt,
     @Nullable Double lostSeconds,
     double totalLostSeconds,
     @Nullable Double idleCoreSeconds,
@@ -49,12 +50,18 @@ public record Finding(
 
   /** The occurrence that it describes, without the others. */
   public Finding alone() {
-    return summing(severity, active, 1, detectedAt, Objects.requireNonNullElse(lostSeconds, 0.0));
+    return summing(
+        severity, active, 1, detectedAt, lastSeenAt, Objects.requireNonNullElse(lostSeconds, 0.0));
   }
 
   /** The same details, with the fields that sum up all occurrences replaced. */
   public Finding summing(
-      Severity worst, boolean anyActive, int count, Instant firstSeen, double lostInAll) {
+      Severity worst,
+      boolean anyActive,
+      int count,
+      Instant firstSeen,
+      Instant lastSeen,
+      double lostInAll) {
     return new Finding(
         id,
         kind,
@@ -68,6 +75,7 @@ public record Finding(
         executionId,
         description,
         firstSeen,
+        lastSeen,
         lostSeconds,
         lostInAll,
         idleCoreSeconds,

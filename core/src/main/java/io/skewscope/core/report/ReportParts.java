@@ -21,6 +21,7 @@ public final class ReportParts {
   public static Report of(Report whole, Share share) {
     Report.Application application = whole.application();
     boolean own = share.pipeline().equals(application.pipeline());
+    boolean over = share.state() == State.SUCCEEDED || share.state() == State.FAILED;
     Set<String> guests = whole.guests().stream().map(Share::pipeline).collect(toSet());
     Predicate<String> belongs = own ? Predicate.not(guests::contains) : share.pipeline()::equals;
     List<Finding> findings =
@@ -37,8 +38,8 @@ public final class ReportParts {
             application.sparkVersion(),
             share.state(),
             application.startedAt(),
-            application.endedAt(),
-            application.asOf(),
+            own ? application.endedAt() : over ? share.lastActiveAt() : null,
+            share.lastActiveAt(),
             application.slots()),
         whole.run(),
         share.totals(),

@@ -83,6 +83,10 @@ public final class SlaMonitor {
     }
   }
 
+  public void forgetQuery(long executionId) {
+    queriesWatched -= queries.remove(executionId) == null ? 0 : 1;
+  }
+
   public void queryEnded(long executionId, long time) {
     RiskWatch risk = queries.remove(executionId);
     if (risk != null && time > risk.deadline()) {

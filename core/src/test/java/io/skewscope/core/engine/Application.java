@@ -43,6 +43,7 @@ final class Application {
   private long now = START;
   private long nextTaskId;
   private String description = "";
+  private Scheduler scheduler = Scheduler.OF_A_LOG;
   private Function<Event, List<Event>> bus = List::of;
 
   /** Starts on executors "a", "b" and so on, each warm and with this many slots. */
@@ -91,6 +92,10 @@ final class Application {
     bus.apply(event).forEach(engine::accept);
   }
 
+  void ask(Scheduler live) {
+    scheduler = live;
+  }
+
   long now() {
     return now;
   }
@@ -101,7 +106,7 @@ final class Application {
 
   void pass(double seconds) {
     now += Math.round(seconds * 1000);
-    engine.tick(now);
+    engine.tick(now, scheduler);
   }
 
   /** Submits a stage that reads a shuffle of the RDD API. */

@@ -1,6 +1,7 @@
 package io.skewscope.core.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skewscope.core.event.Event.ApplicationEnded;
@@ -12,11 +13,13 @@ import io.skewscope.core.history.PastRun;
 import io.skewscope.core.policy.PolicyReader;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.PipelineRanking;
+import io.skewscope.core.report.QueryRow;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.ReportJson;
 import io.skewscope.core.report.ReportParts;
 import io.skewscope.core.report.Sla;
 import io.skewscope.core.report.State;
+import io.skewscope.core.settings.Redactor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -140,6 +143,40 @@ class SharedApplicationTest {
     Report sales = parts().get("sales");
     assertThat(sales.findings()).singleElement().extracting(Finding::occurrences).isEqualTo(2);
     assertThat(sales.sla().blamedFinding()).isEqualTo(sales.findings().get(0).id());
+  }
+
+  @Test
+  void aQueryWhosePipelineSparkHidesGoesWhereItsStagesGo() throws IOException {
+    Map<String, String> hidden = Map.of(PIPELINE, Redactor.REDACTED);
+    server.send(new QueryStarted(server.now(), 1, "SQL of sales", "", hidden, null));
+    server.submitLive(Map.of(JobProperties.EXECUTION_ID, "1", PIPELINE, "sales_hourly"), 1);
+    server.complete();
+    server.send(new QueryEnded(server.now(), 1, false));
+    server.send(
+        new QueryStarted(server.now(), 2, "SQL of sales, without a stage", "", hidden, null));
+
+    assertThat(parts().get("sales_hourly").queries())
+        .extracting(QueryRow::description)
+        .containsExactly("SQL of sales");
+    assertThat(parts().get("server").totals().queries()).isEqualTo(1);
+    assertThat(server.report().totals().queries()).isEqualTo(2);
+    assertThat(json(parts().get("server"))).doesNotContain("sales");
+  }
+
+  @Test
+  void aPipelineWithManyFindingsDoesNotPushOutAnothersOne() {
+    query("sales", 20, false);
+    for (int i = 0; i < 510; i++) {
+      String letters =
+          Integer.toString(i, 8)
+              .chars()
+              .mapToObj(digit -> Character.toString(digit - '0' + 'g'))
+              .collect(joining());
+      query("ads", 60, false, JobProperties.DESCRIPTION, letters);
+    }
+
+    assertThat(parts().get("ads").findings()).hasSize(499);
+    assertThat(parts().get("sales").findings()).hasSize(1);
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -35,6 +36,19 @@ class UnreliableBusTest {
   private static final List<String> SLOTS = List.of("a", "a", "b", "b");
 
   private final Application app = new Application(2, 2, "spark.skewscope.sla.query", "100s");
+
+  /** A query has the id of its one stage. */
+  private record Forgetting(LongPredicate isOver) implements Scheduler {
+    @Override
+    public boolean hasForgottenStage(int stageId) {
+      return isOver.test(stageId);
+    }
+
+    @Override
+    public boolean hasForgottenQuery(long executionId) {
+      return isOver.test(executionId);
+    }
+  }
 
   /** Each query runs forty tasks of four seconds; {@code look} comes after each task. */
   private void runQueries(Runnable look) {
@@ -77,7 +91,7 @@ class UnreliableBusTest {
   @Property(tries = 100, seed = "8")
   void droppedEventsRaiseNoFalseAlarmAndAreCounted(@ForAll long seed) {
     UnreliableBusTest run = new UnreliableBusTest();
-    Engine engine = run.app.engine();
+
     Random random = new Random(seed);
     AtomicLong dropped = new AtomicLong();
     run.app.tamper(
@@ -87,9 +101,9 @@ class UnreliableBusTest {
           return List.of(drops ? new EventsLost(1) : event);
         });
     AtomicBoolean allOver = new AtomicBoolean();
+    run.app.ask(new Forgetting(id -> allOver.get() || id < run.app.stage().id()));
     Runnable look =
         () -> {
-          engine.endForgottenStages(stageId -> allOver.get() || stageId < run.app.stage().id());
           assertThat(run.app.findings()).isEmpty();
           Sla sla = run.app.report().sla();
           assertThat(sla.certainMiss()).as("%s", sla).isFalse();
@@ -105,6 +119,27 @@ class UnreliableBusTest {
     assertThat(run.app.report().stages()).noneMatch(stage -> stage.state() == State.RUNNING);
     assertThat(run.app.report().sla().queriesBreached()).isZero();
     assertThat(run.app.report().health().eventsLost()).isEqualTo(dropped.get());
+  }
+
+  @Test
+  void aQueryThatOnlyCommitsForLongKeepsItsDeadlineAfterALoss() {
+    app.ask(new Forgetting(id -> false));
+    app.send(new QueryStarted(app.now(), 1, "query", "", Map.of(), null));
+    app.send(new EventsLost(1));
+    app.pass(50);
+    app.pass(60);
+
+    assertThat(app.report().sla().state()).isEqualTo(Sla.Standing.BREACHED);
+  }
+
+  @Test
+  void aRunWhoseLastQueryLostItsEndHasNotSucceeded() {
+    app.send(new QueryStarted(app.now(), 1, "query", "", Map.of(), null));
+    app.send(new EventsLost(1));
+    app.pass(50);
+    app.send(new ApplicationEnded(app.now()));
+
+    assertThat(app.report().application().state()).isEqualTo(State.UNKNOWN);
   }
 
   @Test

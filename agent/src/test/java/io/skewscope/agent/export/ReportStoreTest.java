@@ -1,0 +1,96 @@
+package io.skewscope.agent.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skewscope.agent.run.Component;
+import io.skewscope.agent.run.Health;
+import io.skewscope.agent.run.Inbox;
+import io.skewscope.core.engine.Engine;
+import io.skewscope.core.event.Event.ApplicationEnded;
+import io.skewscope.core.event.Event.ApplicationStarted;
+import io.skewscope.core.event.Event.QueryEnded;
+import io.skewscope.core.event.Event.QueryStarted;
+import io.skewscope.core.report.Report;
+import io.skewscope.core.report.ReportJson;
+import io.skewscope.core.report.State;
+import io.skewscope.core.settings.Redactor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReportStoreTest {
+  private static final long START = 1_800_000_000_000L;
+
+  @TempDir Path disk;
+
+  private final Health health = new Health(new Inbox(), new Redactor(Map.of()));
+  private final Engine engine = new Engine(Map.of(), null);
+  private final AtomicLong nanos = new AtomicLong();
+  private long queries;
+
+  private ReportStore open() {
+    engine.accept(new ApplicationStarted(START, "app-1", null, "server", "4.1.0"));
+    return new ReportStore(
+        new HadoopFolder(disk.toUri().toString(), new SparkConf()), health, nanos::get);
+  }
+
+  private void query(String pipeline, long millis) {
+    long id = queries++;
+    engine.accept(
+        new QueryStarted(
+            START, id, "query", "", Map.of("spark.skewscope.pipeline", pipeline), null));
+    engine.accept(new QueryEnded(START + millis, id, false));
+  }
+
+  private Report stored(String pipeline) throws IOException {
+    return ReportJson.read(
+        new ByteArrayInputStream(Files.readAllBytes(disk.resolve(pipeline + "/app-1.json"))));
+  }
+
+  @Test
+  @org.junit.jupiter.api.Timeout(60)
+  void anIdleGuestKeepsTheRowsThatOthersHavePushedOutSince() throws Exception {
+    try (ReportStore store = open()) {
+      query("quiet", 1);
+      store.publish(engine.snapshot());
+      while (!Files.exists(disk.resolve("quiet/app-1.json"))) {
+        Thread.sleep(10);
+      }
+      IntStream.range(0, 2500).forEach(i -> query("busy", 1000));
+      engine.accept(new ApplicationEnded(START + 5000));
+      store.publish(engine.snapshot());
+    }
+
+    assertThat(stored("quiet").queries()).hasSize(1);
+    assertThat(stored("quiet").application().state()).isEqualTo(State.SUCCEEDED);
+    assertThat(stored("busy").totals().queries()).isEqualTo(2500);
+    assertThat(stored("server").application().state()).isEqualTo(State.SUCCEEDED);
+  }
+
+  @Test
+  @org.junit.jupiter.api.Timeout(60)
+  void aWriteThatHangsIsToldOfWhileTheRunGoesOn() throws Exception {
+    // Opening a pipe blocks until someone reads it.
+    Path pipe = Files.createDirectory(disk.resolve("server")).resolve(".app-1.json.tmp");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    ReportStore store = open();
+    store.publish(engine.snapshot());
+    assertThat(health.errors(Component.STORE)).isZero();
+
+    while (health.errors(Component.STORE) == 0) {
+      nanos.addAndGet(TimeUnit.MINUTES.toNanos(2));
+      store.publish(engine.snapshot());
+    }
+
+    assertThat(Files.readString(pipe)).contains("app-1");
+    store.close();
+  }
+}
