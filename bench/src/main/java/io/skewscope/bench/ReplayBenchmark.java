@@ -61,7 +61,8 @@ public final class ReplayBenchmark {
     List<String> names = CASES.stream().map(Case::name).toList();
     if (!names.containsAll(asked)) {
       System.err.println(
-          "Usage: skewscope bench [review | CASE...]. The cases: " + String.join(" ", names));
+          "Usage: skewscope bench [agent | commands | CASE...]. The cases: "
+              + String.join(" ", names));
       System.exit(2);
     }
     ReplayBenchmark benchmark = new ReplayBenchmark(Path.of(arguments[0]), Path.of(arguments[1]));

@@ -8,14 +8,17 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.sql.SparkSession;
 
 /** What the agent adds to real Spark's wall time, in pairs of runs with and without it. */
 public final class JobBenchmark {
-  private static final int TASKS = 5000;
+  private static final int TASKS = 10_000;
   private static final int STAGES = 10;
-  private static final int WARM_UP_PAIRS = 4;
+  private static final int WARM_UP_PAIRS = 3;
   private static final int PAIRS = 20;
 
   /** Student's t for 95%, with one degree of freedom fewer than there are pairs. */
@@ -37,16 +40,23 @@ public final class JobBenchmark {
       return;
     }
     compare("A SparkContext's start in a new JVM", 1, JobBenchmark::coldStart);
-    List<Double> cpu = new ArrayList<>();
+    String job = String.format(Locale.ROOT, "%,d empty tasks in %d ", TASKS, STAGES);
+    compare(job + "SQL queries", WARM_UP_PAIRS, JobBenchmark::queries);
     compare(
-        String.format(Locale.ROOT, "%d stages of %,d empty tasks in all", STAGES, TASKS),
-        WARM_UP_PAIRS,
-        attached -> shortTasks(attached, cpu));
-    System.out.printf(
-        Locale.ROOT,
-        "  CPU time of the agent's threads meanwhile: %.0f ms%n",
-        Meter.median(cpu.stream().mapToDouble(millis -> millis)));
+        job + "RDD jobs", WARM_UP_PAIRS, attached -> rddJobs(LocalAgent.conf(attached), attached));
+    // Without Spark SQL, the first extra listener is what makes Spark start the shared queue.
+    compare(
+        job + "RDD jobs, with an empty listener for the agent",
+        1,
+        attached ->
+            rddJobs(
+                LocalAgent.conf(false)
+                    .set("spark.extraListeners", attached ? Empty.class.getName() : ""),
+                false));
   }
+
+  /** Hears every event and does nothing. */
+  public static final class Empty extends SparkListener {}
 
   private static void compare(String title, int warmUps, Run run) throws Exception {
     double[] plain = new double[PAIRS];
@@ -103,21 +113,39 @@ public final class JobBenchmark {
         lines.stream().filter(line -> line.startsWith("@")).findFirst().orElseThrow().substring(1));
   }
 
-  private static double shortTasks(boolean attached, List<Double> agentCpu)
-      throws InterruptedException {
-    try (JavaSparkContext spark = new JavaSparkContext(LocalAgent.conf(attached))) {
-      System.gc();
-      long cpuBefore = Meter.agentCpuNanos();
-      long start = System.nanoTime();
-      for (int stage = 0; stage < STAGES; stage++) {
-        spark.parallelize(Collections.nCopies(TASKS / STAGES, 1), TASKS / STAGES).count();
-      }
-      double millis = (System.nanoTime() - start) / 1e6;
-      if (attached) {
-        agentCpu.add((Meter.agentCpuNanos() - cpuBefore) / 1e6);
-        LocalAgent.awaitTasks(TASKS);
-      }
-      return millis;
+  private static double queries(boolean attached) throws InterruptedException {
+    try (SparkSession spark =
+        SparkSession.builder().config(LocalAgent.conf(attached)).getOrCreate()) {
+      return time(
+          () ->
+              spark
+                  .range(0, TASKS / STAGES, 1, TASKS / STAGES)
+                  .write()
+                  .format("noop")
+                  .mode("append")
+                  .save(),
+          attached);
     }
+  }
+
+  private static double rddJobs(SparkConf conf, boolean attached) throws InterruptedException {
+    try (JavaSparkContext spark = new JavaSparkContext(conf)) {
+      return time(
+          () -> spark.parallelize(Collections.nCopies(TASKS / STAGES, 1), TASKS / STAGES).count(),
+          attached);
+    }
+  }
+
+  private static double time(Runnable stage, boolean attached) throws InterruptedException {
+    System.gc();
+    long start = System.nanoTime();
+    for (int i = 0; i < STAGES; i++) {
+      stage.run();
+    }
+    double millis = (System.nanoTime() - start) / 1e6;
+    if (attached) {
+      LocalAgent.awaitTasks(TASKS);
+    }
+    return millis;
   }
 }

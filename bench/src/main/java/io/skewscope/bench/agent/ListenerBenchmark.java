@@ -26,24 +26,24 @@ import scala.Option;
  * which JMH cannot do for threads that the listener starts itself.
  */
 public final class ListenerBenchmark {
-  private static final int WARM_UP_ROUNDS = 5;
-  private static final int ROUNDS = 9;
+  private static final int TASKS = 50_000;
+  private static final int ROUNDS = 5;
   private static final String AGENT = "Skewscope";
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   /** How the events come: so many at once, then a pause. */
   private enum Pace {
-    STEADY("10,000 tasks a second, in lots of 100", 10_000, 200, 10),
-    BURST("a burst of 100,000 events", 50_000, 100_000, 0);
+    STEADY("10,000 tasks a second, in lots of 100", 1, 200, 10),
+    BURST("a burst of 100,000 events", 9, 2 * TASKS, 0);
 
     private final String title;
-    private final int tasks;
+    private final int warmUps;
     private final int eventsAtOnce;
     private final int pauseMillis;
 
-    Pace(String title, int tasks, int eventsAtOnce, int pauseMillis) {
+    Pace(String title, int warmUps, int eventsAtOnce, int pauseMillis) {
       this.title = title;
-      this.tasks = tasks;
+      this.warmUps = warmUps;
       this.eventsAtOnce = eventsAtOnce;
       this.pauseMillis = pauseMillis;
     }
@@ -54,7 +54,7 @@ public final class ListenerBenchmark {
   private ListenerBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
-    RecordedStage stage = RecordedStage.of(Path.of(arguments[0]), Pace.BURST.tasks);
+    RecordedStage stage = RecordedStage.of(Path.of(arguments[0]), TASKS);
     for (Pace pace : List.of(Pace.BURST, Pace.STEADY)) {
       compare(stage, pace);
     }
@@ -62,11 +62,11 @@ public final class ListenerBenchmark {
 
   private static void compare(RecordedStage stage, Pace pace) throws Exception {
     Map<String, List<Cost>> costs = new LinkedHashMap<>();
-    for (int round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+    for (int round = 0; round < pace.warmUps + ROUNDS; round++) {
       for (String name :
           List.of("an empty listener", "sparkMeasure 0.28", "AppStatusListener", AGENT)) {
         Cost cost = measure(name, stage, pace);
-        if (round >= WARM_UP_ROUNDS) {
+        if (round >= pace.warmUps) {
           costs.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
         }
       }
@@ -101,19 +101,19 @@ public final class ListenerBenchmark {
     awaitAgent(name, 0);
     long othersBefore = Meter.agentCpuNanos();
     double onBus = 0;
-    for (int first = 0; first < 2 * pace.tasks; first += pace.eventsAtOnce) {
+    for (int first = 0; first < 2 * TASKS; first += pace.eventsAtOnce) {
       long start = THREADS.getCurrentThreadCpuTime();
       post(stage.tasks().subList(first, first + pace.eventsAtOnce), bus, listener);
       onBus += (double) (THREADS.getCurrentThreadCpuTime() - start);
       Thread.sleep(pace.pauseMillis);
     }
-    awaitAgent(name, pace.tasks);
+    awaitAgent(name, TASKS);
     double others = (double) (Meter.agentCpuNanos() - othersBefore);
     bus.doPostEvent(
         listener,
         JsonProtocol.sparkEventFromJson(
             "{\"Event\":\"SparkListenerApplicationEnd\",\"Timestamp\":1}"));
-    return new Cost(onBus / pace.tasks, (onBus + others) / pace.tasks);
+    return new Cost(onBus / TASKS, (onBus + others) / TASKS);
   }
 
   private static void post(

@@ -12,12 +12,9 @@ final class Meter {
 
   /** Of its live threads, without those that answer a benchmark's own polling. */
   static long agentCpuNanos() {
-    return cpuNanos("skewscope-(?!http).*");
-  }
 
-  static long cpuNanos(String threadNames) {
     return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().matches(threadNames))
+        .filter(thread -> thread.getName().matches("skewscope-(?!http).*"))
         .mapToLong(
             thread ->
                 Math.max(0, ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId())))
