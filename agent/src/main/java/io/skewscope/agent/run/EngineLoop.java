@@ -69,16 +69,27 @@ public final class EngineLoop {
     nextTick = System.nanoTime();
     restedAt = nextTick;
     while (isAlive()) {
-      // Read in this order, the clock never runs ahead of an event that is still on its way.
-      long clock = System.currentTimeMillis();
-      boolean drained = health.attempt(Component.BUS, false, bus::isDrained);
-      boolean backlog = feed(EVENTS_PER_ROUND);
-      health.guard(Component.ENGINE, () -> keepTime(opened, drained && !backlog, clock));
+      boolean backlog = false;
+      try {
+        backlog = round(opened);
+      } catch (Throwable fault) {
+        health.fault(Component.ENGINE, fault);
+      }
       if (!backlog && !ended) {
         inbox.sleep(IDLE_NANOS);
       }
     }
     publish(opened, false, 0);
+  }
+
+  /** Returns whether events are left. */
+  private boolean round(Output opened) {
+    // Read in this order, the clock never runs ahead of an event that is still on its way.
+    long clock = System.currentTimeMillis();
+    boolean drained = health.attempt(Component.BUS, false, bus::isDrained);
+    boolean backlog = feed(EVENTS_PER_ROUND);
+    keepTime(opened, drained && !backlog, clock);
+    return backlog;
   }
 
   private void keepTime(Output opened, boolean caughtUp, long clock) {

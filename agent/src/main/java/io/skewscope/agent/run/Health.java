@@ -46,10 +46,7 @@ public final class Health {
     try {
       return work.run();
     } catch (LinkageError incompatible) {
-      switchOff(
-          component,
-          "The agent's %s part is off, as it does not fit this Spark: %s"
-              .formatted(Words.of(component), incompatible));
+      switchOff(component, incompatible);
     } catch (Throwable fault) {
       fault(component, fault);
     }
@@ -85,6 +82,13 @@ public final class Health {
     if (tell(message)) {
       errors.merge(component, 1L, Long::sum);
     }
+  }
+
+  private void switchOff(Component component, LinkageError incompatible) {
+    switchOff(
+        component,
+        "The agent's %s part is off, as it does not fit this Spark: %s"
+            .formatted(Words.of(component), incompatible));
   }
 
   public void switchOff(Component component, String message) {
