@@ -9,6 +9,7 @@ import io.skewscope.core.report.Report;
 import io.skewscope.core.report.ReportJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
@@ -17,13 +18,14 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 
 /** What a running agent serves. */
 record AgentPort(String url) {
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
+  static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** Waits for the assertions to hold, also while the port is not yet open. */
-  static void eventually(org.awaitility.core.ThrowingRunnable assertions) {
+  static void eventually(ThrowingRunnable assertions) {
     await()
         .atMost(PATIENCE)
         .pollDelay(Duration.ZERO)
@@ -69,6 +71,6 @@ record AgentPort(String url) {
   }
 
   void assertClosed() {
-    assertThatThrownBy(() -> connect().close()).isInstanceOf(java.net.ConnectException.class);
+    assertThatThrownBy(() -> connect().close()).isInstanceOf(ConnectException.class);
   }
 }

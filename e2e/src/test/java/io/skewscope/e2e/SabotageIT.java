@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,8 +127,7 @@ class SabotageIT {
   /**
    * Runs the query with every nth call on the thread failing, and looks before the context stops.
    */
-  private static void runSabotaged(
-      String thread, String fault, int everyNth, org.awaitility.core.ThrowingRunnable look)
+  private static void runSabotaged(String thread, String fault, int everyNth, ThrowingRunnable look)
       throws Exception {
     int told = driver.job().lines("sabotage").size();
     driver.ask("sabotage", thread, fault, "" + everyNth);

@@ -28,6 +28,13 @@ class StreamingIT {
   private static final Pattern CAPPED =
       Pattern.compile(".*(StageRow|QueryRow|Quantiles|TellingRows.*|StageKey)");
 
+  /**
+   * A fixed few that exist only while a stage runs or between two batches, if a scrape hits that.
+   */
+  private static final Pattern OF_THE_MOMENT =
+      Pattern.compile(
+          "skewscope_(sla|forecast)_\\w+\\{((app_id|pipeline|run_id|bound|state)=\"[^\"]+\",?)+}");
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -52,7 +59,10 @@ class StreamingIT {
       assertThat(report.findings().get(0).occurrences()).isGreaterThanOrEqualTo(BATCHES);
       assertThat(report.findings().get(0).where().keys()).isSubsetOf("window", "k");
       assertThat(driver.job().lines("Skewscope: unhandled_skew")).hasSize(1);
-      assertThat(early).containsAll(late).anyMatch(series -> series.contains("stage_id=\"stream-"));
+      assertThat(early).anyMatch(series -> series.contains("stage_id=\"stream-"));
+      assertThat(late)
+          .filteredOn(series -> !early.contains(series))
+          .allMatch(OF_THE_MOMENT.asMatchPredicate());
       assertThat(heldLate.get(false)).isLessThan(heldEarly.get(false) + 100_000);
       assertThat(heldLate.get(true)).isLessThan(2_000_000);
       assertThat(report.health()).isEqualTo(new Report.Health(0, List.of()));

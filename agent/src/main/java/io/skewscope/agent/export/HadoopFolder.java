@@ -2,6 +2,7 @@ package io.skewscope.agent.export;
 
 import io.skewscope.agent.run.Health;
 import io.skewscope.core.store.Folder;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -68,7 +69,7 @@ final class HadoopFolder implements Folder, AutoCloseable {
                       file.getModificationTime(),
                       file.getLen()))
           .toList();
-    } catch (java.io.FileNotFoundException firstRun) {
+    } catch (FileNotFoundException firstRun) {
       return List.of();
     }
   }

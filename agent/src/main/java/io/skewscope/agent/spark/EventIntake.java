@@ -18,7 +18,6 @@ import io.skewscope.core.event.JobProperties;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.RddNode;
 import io.skewscope.core.event.StageKey;
-import io.skewscope.core.text.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +43,7 @@ import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.apache.spark.storage.RDDInfo;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -199,13 +199,13 @@ public final class EventIntake {
   }
 
   private static List<RddNode> rddsOf(StageInfo info) {
-    return Scala.list(org.apache.spark.storage.RDDInfo.class, info, "rddInfos").stream()
+    return Scala.list(RDDInfo.class, info, "rddInfos").stream()
         .map(
             rdd ->
                 new RddNode(
                     rdd.id(),
-                    Words.shorten(rdd.name(), 40),
-                    rdd.scope().isDefined() ? Words.shorten(rdd.scope().get().name(), 200) : "",
+                    rdd.name(),
+                    rdd.scope().isDefined() ? rdd.scope().get().name() : "",
                     rdd.numPartitions(),
                     Scala.list(Integer.class, rdd, "parentIds")))
         .toList();

@@ -14,6 +14,7 @@ import io.skewscope.core.track.Latest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -209,7 +210,7 @@ final class KeySampler implements AutoCloseable {
           public void onBlockFetchSuccess(String id, ManagedBuffer buffer) {
             // Spark frees the buffer when this returns.
             try {
-              java.nio.ByteBuffer data = buffer.nioByteBuffer();
+              ByteBuffer data = buffer.nioByteBuffer();
               byte[] copy = new byte[data.remaining()];
               data.get(copy);
               bytes.complete(copy);

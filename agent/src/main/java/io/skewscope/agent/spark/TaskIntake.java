@@ -8,7 +8,6 @@ import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.event.TaskMetrics;
 import io.skewscope.core.event.TaskOutcome;
-import io.skewscope.core.text.Words;
 import java.util.Arrays;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.ExecutorLostFailure;
@@ -32,8 +31,6 @@ final class TaskIntake {
   private static final int BYTES_PER_START = 500;
   private static final int BYTES_PER_TASK = 3000;
   private static final int BYTES_PER_RDD = 500;
-
-  private static final int MAX_MESSAGE_CHARS = 2000;
 
   private final Inbox inbox;
 
@@ -117,9 +114,7 @@ final class TaskIntake {
       causedByApplication = lost.exitCausedByApp();
     }
     return TaskOutcome.ofFailure(
-        reason.getClass().getSimpleName().replace("$", ""),
-        Words.shorten(message, MAX_MESSAGE_CHARS),
-        causedByApplication);
+        reason.getClass().getSimpleName().replace("$", ""), message, causedByApplication);
   }
 
   private static TaskMetrics metricsOf(org.apache.spark.executor.@Nullable TaskMetrics metrics) {

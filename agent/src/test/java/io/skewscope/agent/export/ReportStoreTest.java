@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReportStoreTest {
@@ -56,7 +57,7 @@ class ReportStoreTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Timeout(60)
+  @Timeout(60)
   void anIdleGuestKeepsTheRowsThatOthersHavePushedOutSince() throws Exception {
     try (ReportStore store = open()) {
       query("quiet", 1);
@@ -76,7 +77,7 @@ class ReportStoreTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Timeout(60)
+  @Timeout(60)
   void aWriteThatHangsIsToldOfWhileTheRunGoesOn() throws Exception {
     // Opening a pipe blocks until someone reads it.
     Path pipe = Files.createDirectory(disk.resolve("server")).resolve(".app-1.json.tmp");

@@ -12,7 +12,6 @@ import io.skewscope.core.event.JobProperties;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.RddNode;
 import io.skewscope.core.event.StageKey;
-import io.skewscope.core.text.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +79,7 @@ final class StageFields {
         default -> {}
       }
     }
-    return new RddNode(id, Words.shorten(name, 40), Words.shorten(scope, 200), partitions, parents);
+    return new RddNode(id, name, scope, partitions, parents);
   }
 
   /** A scope is JSON within a string. Tools that anonymise logs break it, and it is only a hint. */

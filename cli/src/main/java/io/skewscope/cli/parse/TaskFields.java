@@ -10,12 +10,10 @@ import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.event.TaskMetrics;
 import io.skewscope.core.event.TaskOutcome;
-import io.skewscope.core.text.Words;
 import java.io.IOException;
 
 /** The fields of a task's start or end. */
 final class TaskFields {
-  private static final int MAX_MESSAGE_CHARS = 2000;
 
   private int stageId = -1;
   private int stageAttempt;
@@ -85,8 +83,7 @@ final class TaskFields {
     outcome =
         reason.equals("Success")
             ? TaskOutcome.SUCCEEDED
-            : TaskOutcome.ofFailure(
-                reason, Words.shorten(exception + message, MAX_MESSAGE_CHARS), causedByApplication);
+            : TaskOutcome.ofFailure(reason, exception + message, causedByApplication);
   }
 
   private void readMetrics(JsonParser json) throws IOException {

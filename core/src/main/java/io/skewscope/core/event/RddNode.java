@@ -1,5 +1,6 @@
 package io.skewscope.core.event;
 
+import io.skewscope.core.text.Words;
 import java.util.List;
 
 /**
@@ -7,4 +8,12 @@ import java.util.List;
  *
  * @param scope the name of the operator that made it, such as {@code WholeStageCodegen (3)}, or ""
  */
-public record RddNode(int id, String name, String scope, int partitions, List<Integer> parents) {}
+public record RddNode(int id, String name, String scope, int partitions, List<Integer> parents) {
+  private static final int MAX_NAME_CHARS = 40;
+  private static final int MAX_SCOPE_CHARS = 200;
+
+  public RddNode {
+    name = Words.shorten(name, MAX_NAME_CHARS);
+    scope = Words.shorten(scope, MAX_SCOPE_CHARS);
+  }
+}

@@ -1,5 +1,6 @@
 package io.skewscope.core.event;
 
+import io.skewscope.core.text.Words;
 import java.util.regex.Pattern;
 
 /** How a task attempt ended. */
@@ -13,6 +14,7 @@ public enum TaskOutcome {
   /** Not a new end: Spark takes back an earlier success whose output it has lost. */
   RESUBMITTED;
 
+  private static final int MAX_MESSAGE_CHARS = 2000;
   private static final Pattern NO_MEMORY =
       Pattern.compile(
           "OutOfMemory|OOMKilled|MemoryError|not enough memory|[Cc]an't acquire \\d+ bytes"
@@ -29,14 +31,18 @@ public enum TaskOutcome {
     return switch (reason) {
       case "Resubmitted" -> RESUBMITTED;
       case "TaskKilled", "TaskCommitDenied" -> KILLED;
-      case "ExceptionFailure" -> NO_MEMORY.matcher(message).find() ? OUT_OF_MEMORY : FAILED;
+      case "ExceptionFailure" -> lacksMemory(message) ? OUT_OF_MEMORY : FAILED;
       case "ExecutorLostFailure" -> {
         if (!causedByApplication) {
           yield FAILED;
         }
-        yield NO_MEMORY.matcher(message).find() ? OUT_OF_MEMORY : EXECUTOR_LOST;
+        yield lacksMemory(message) ? OUT_OF_MEMORY : EXECUTOR_LOST;
       }
       default -> FAILED;
     };
+  }
+
+  private static boolean lacksMemory(String message) {
+    return NO_MEMORY.matcher(Words.shorten(message, MAX_MESSAGE_CHARS)).find();
   }
 }
