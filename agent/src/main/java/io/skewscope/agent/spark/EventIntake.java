@@ -123,14 +123,14 @@ public final class EventIntake {
   private void stageSubmitted(StageInfo info, @Nullable Properties properties) {
     StageKey key = new StageKey(info.stageId(), info.attemptNumber());
     long time = Scala.orElse(info.submissionTime(), System.currentTimeMillis());
-    int rdds = Scala.list(Object.class, info, "rddInfos").size();
-    tasks.expect(key.id(), rdds);
+    List<RDDInfo> rdds = Scala.list(RDDInfo.class, info, "rddInfos");
+    tasks.expect(key.id(), rdds.size());
     inbox.add(
-        STAGE_BYTES + RDD_BYTES * rdds,
+        STAGE_BYTES + RDD_BYTES * rdds.size(),
         () -> {
           health.attempt(Component.LISTENER, false, () -> heartbeats.learnNames(key, info));
           return new StageSubmitted(
-              time, key, info.name(), info.numTasks(), rddsOf(info), relevant(properties), true);
+              time, key, info.name(), info.numTasks(), nodesOf(rdds), relevant(properties), true);
         });
     inspector.inspect(
         key, properties == null ? null : properties.getProperty(JobProperties.EXECUTION_ID));
@@ -198,8 +198,8 @@ public final class EventIntake {
     return values.build();
   }
 
-  private static List<RddNode> rddsOf(StageInfo info) {
-    return Scala.list(RDDInfo.class, info, "rddInfos").stream()
+  private static List<RddNode> nodesOf(List<RDDInfo> rdds) {
+    return rdds.stream()
         .map(
             rdd ->
                 new RddNode(

@@ -5,6 +5,7 @@ import io.skewscope.cli.replay.Replay;
 import io.skewscope.cli.source.LogException;
 import io.skewscope.cli.source.LogSource;
 import io.skewscope.core.engine.Engine;
+import io.skewscope.core.engine.Outlook;
 import io.skewscope.core.event.Event.ApplicationStarted;
 import io.skewscope.core.event.Event.HistoryLoaded;
 import io.skewscope.core.event.Event.PolicyLoaded;
@@ -47,7 +48,7 @@ record Trial(Report truth, History history, List<Moment> moments) {
     Replay replay =
         new Replay(
             engine,
-            age -> Math.max(Replay.MIN_TICK_MILLIS, millis / MOST_TICKS),
+            age -> Math.max(Outlook.MIN_GAP_MILLIS, millis / MOST_TICKS),
             ticked ->
                 moments.add(
                     new Moment(

@@ -5,6 +5,7 @@ import io.skewscope.cli.parse.LogReader;
 import io.skewscope.cli.source.LogException;
 import io.skewscope.cli.source.LogSource;
 import io.skewscope.core.engine.Engine;
+import io.skewscope.core.engine.Outlook;
 import io.skewscope.core.event.Event;
 import io.skewscope.core.policy.Policy;
 import io.skewscope.core.report.Report;
@@ -19,12 +20,6 @@ public final class Replay implements Consumer<Event> {
    * at its end, so a date is late by 2 s or a quarter of the stage's age at most.
    */
   public static final LongUnaryOperator SPARSE = age -> Math.max(2000, age / 4);
-
-  /** The engine forecasts no more often than this. */
-  public static final long MIN_TICK_MILLIS = 250;
-
-  /** A warning is dated to this part of the run's age, so a whole day takes 1,700 ticks. */
-  private static final long TICKS_PER_AGE = 200;
 
   /** A damaged time may lie centuries ahead. */
   private static final int MAX_TICKS_BETWEEN_EVENTS = 10_000;
@@ -71,7 +66,7 @@ public final class Replay implements Consumer<Event> {
   static LongUnaryOperator denseWhileForecasting(Engine engine) {
     return stageAge ->
         engine.isForecasting()
-            ? Math.max(MIN_TICK_MILLIS, (engine.now() - engine.startedAt()) / TICKS_PER_AGE)
+            ? Outlook.gapAt(engine.now() - engine.startedAt())
             : SPARSE.applyAsLong(stageAge);
   }
 

@@ -167,9 +167,7 @@ public final class Engine {
       accounts.learn(loaded.history());
     } else if (event instanceof ApplicationEnded end) {
       advance(end.time());
-      State outcome = jobs.outcome(eventsLost > 0, queries.anyOpen());
-      boolean mayHaveFailed = eventsLost > 0 && queries.anyEndMissing();
-      finish(outcome == State.SUCCEEDED && mayHaveFailed ? State.UNKNOWN : outcome);
+      finish(jobs.outcome(eventsLost > 0, queries));
     } else if (event instanceof EventsLost lost) {
       eventsLost += lost.count();
       queries.suspectAll(now);

@@ -41,14 +41,18 @@ final class Jobs {
   }
 
   /**
-   * How the application has ended. With events lost, an open job may be one whose end is missing. A
-   * finished query may leave a job running that it no longer needed.
+   * How the application has ended. With events lost, an open job or query may be one whose end is
+   * missing. A finished query may leave a job running that it no longer needed.
    */
-  State outcome(boolean eventsLost, boolean queryOpen) {
+  State outcome(boolean eventsLost, Queries queries) {
     if (lastFailed) {
       return State.FAILED;
     }
-    boolean cutOff = open.values().stream().anyMatch(job -> queryOpen || !job.partOfQuery());
-    return !cutOff ? State.SUCCEEDED : eventsLost ? State.UNKNOWN : State.FAILED;
+    boolean cutOff =
+        open.values().stream().anyMatch(job -> queries.anyOpen() || !job.partOfQuery());
+    if (eventsLost && (cutOff || queries.anyEndMissing())) {
+      return State.UNKNOWN;
+    }
+    return cutOff ? State.FAILED : State.SUCCEEDED;
   }
 }

@@ -6,8 +6,8 @@ import io.skewscope.core.forecast.Situation;
 import io.skewscope.core.track.Cluster;
 
 /** Keeps the application's forecast fresh. It is made anew more seldom as the run grows older. */
-final class Outlook {
-  private static final long MIN_GAP_MILLIS = 250;
+public final class Outlook {
+  public static final long MIN_GAP_MILLIS = 250;
   private static final long MAX_GAP_MILLIS = 5000;
   private static final long GAPS_PER_AGE = 200;
 
@@ -30,6 +30,11 @@ final class Outlook {
     this.configuration = configuration;
   }
 
+  /** A warning is dated to this part of the run's age, so a whole day takes 1,700 such gaps. */
+  public static long gapAt(long ageMillis) {
+    return Math.max(MIN_GAP_MILLIS, ageMillis / GAPS_PER_AGE);
+  }
+
   void clusterGrew(long now) {
     lastGrew = now;
   }
@@ -47,8 +52,7 @@ final class Outlook {
   }
 
   void refresh(long start, long now) {
-    if (now - made
-        < Math.max(MIN_GAP_MILLIS, Math.min(MAX_GAP_MILLIS, (now - start) / GAPS_PER_AGE))) {
+    if (now - made < Math.min(MAX_GAP_MILLIS, gapAt(now - start))) {
       return;
     }
     made = now;

@@ -3,7 +3,6 @@ package io.skewscope.core.report;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** Splits a shared application's report into one for each pipeline. Nothing is in two of them. */
@@ -18,12 +17,15 @@ public final class ReportParts {
     return whole.pipelines().stream().map(share -> of(whole, share)).toList();
   }
 
+  private static Predicate<String> isGuestOf(Report whole) {
+    return whole.guests().stream().map(Share::pipeline).collect(toSet())::contains;
+  }
+
   public static Report of(Report whole, Share share) {
     Report.Application application = whole.application();
     boolean own = share.pipeline().equals(application.pipeline());
     boolean over = share.state() == State.SUCCEEDED || share.state() == State.FAILED;
-    Set<String> guests = whole.guests().stream().map(Share::pipeline).collect(toSet());
-    Predicate<String> belongs = own ? Predicate.not(guests::contains) : share.pipeline()::equals;
+    Predicate<String> belongs = own ? isGuestOf(whole).negate() : share.pipeline()::equals;
     List<Finding> findings =
         whole.findings().stream().filter(finding -> belongs.test(finding.pipeline())).toList();
     return new Report(

@@ -77,6 +77,7 @@ public record Settings(
 
   /** The labels among these properties, with Spark's redaction applied. */
   public static Map<String, String> labels(Map<String, String> properties, Consumer<String> warn) {
+    Redactor redactor = new Redactor(properties);
     Map<String, String> labels = new TreeMap<>();
     for (String key : new TreeSet<>(properties.keySet())) {
       if (!key.startsWith(Setting.LABEL_PREFIX)) {
@@ -92,7 +93,7 @@ public record Settings(
       } else if (labels.size() == MAX_LABELS) {
         warn.accept(ignoring + "at most " + MAX_LABELS + " labels can be set.");
       } else if (!value.isEmpty()) {
-        labels.put(name, Words.shorten(new Redactor(properties).redact(value), 200));
+        labels.put(name, Words.shorten(redactor.redact(value), 200));
       }
     }
     return Collections.unmodifiableMap(labels);
