@@ -8,19 +8,21 @@ import io.skewscope.core.text.ErrorText;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The latest failure of a query or job, and whether any work has succeeded since. */
 final class Failures {
   private static final int MAX_STAGES = 100;
+  private static final int MAX_ERROR_CLASSES = 16;
   private static final int MAX_RUNNING = 1000;
 
-  /** Spark's error class for each stage's latest failed task, or empty if it had none. */
-  private final Map<Integer, String> taskErrorClasses = new Latest<>(MAX_STAGES);
+  /** Spark's error classes of each stage's failed tasks; an empty one for a task without. */
+  private final Map<Integer, Set<String>> taskErrorClasses = new Latest<>(MAX_STAGES);
 
-  /** Each running stage's query, and the outermost query that runs that one. */
-  private final Map<Integer, List<String>> queriesOf = new Latest<>(MAX_RUNNING);
+  /** Of each running stage. */
+  private final Map<Integer, Map<String, String>> propertiesOf = new Latest<>(MAX_RUNNING);
 
   /** In the order in which they failed. */
   private final Map<Integer, Suspect> suspects = new Latest<>(MAX_STAGES);
@@ -44,17 +46,22 @@ final class Failures {
   private record Suspect(int stageId, List<String> queries, boolean doomsQuery) {}
 
   void stageSubmitted(StageSubmitted submission) {
-    queriesOf.put(
-        submission.stage().id(),
-        Stream.of(JobProperties.EXECUTION_ID, JobProperties.ROOT_EXECUTION_ID)
-            .map(submission.properties()::get)
-            .filter(Objects::nonNull)
-            .map(id -> "query " + id)
-            .toList());
+    propertiesOf.put(submission.stage().id(), submission.properties());
+  }
+
+  /** A stage's query, and the outermost query that runs that one. */
+  private static List<String> queriesIn(Map<String, String> properties) {
+    return Stream.of(JobProperties.EXECUTION_ID, JobProperties.ROOT_EXECUTION_ID)
+        .map(properties::get)
+        .filter(Objects::nonNull)
+        .map(id -> "query " + id)
+        .toList();
   }
 
   void taskFailed(int stage, @Nullable String error) {
-    taskErrorClasses.put(stage, error == null ? "" : ErrorText.errorClass(error));
+    taskErrorClasses
+        .computeIfAbsent(stage, unused -> Latest.set(MAX_ERROR_CLASSES))
+        .add(error == null ? "" : ErrorText.errorClass(error));
   }
 
   private @Nullable String ownError(StageCompleted end) {
@@ -69,17 +76,19 @@ final class Failures {
     String errorClass = ErrorText.errorClass(reason);
     return !errorClass.isEmpty()
         && reason.startsWith(errorClass)
-        && !errorClass.equals(taskErrorClasses.get(stage))
-        && taskErrorClasses.containsValue(errorClass);
+        && !taskErrorClasses.getOrDefault(stage, Set.of()).contains(errorClass)
+        && taskErrorClasses.values().stream().anyMatch(raised -> raised.contains(errorClass));
   }
 
   /** Returns why the stage failed, or null if it succeeded or Spark merely cancelled it. */
   @Nullable String stageCompleted(StageCompleted end) {
     int stage = end.stage().id();
-    List<String> queries = Objects.requireNonNullElse(queriesOf.remove(stage), List.of());
+    Map<String, String> properties =
+        Objects.requireNonNullElse(propertiesOf.remove(stage), Map.of());
     String error = ownError(end);
     suspects.remove(stage);
     if (error != null && taskErrorClasses.containsKey(stage)) {
+      List<String> queries = queriesIn(properties);
       suspects.put(
           stage,
           new Suspect(stage, queries, !queries.isEmpty() && !ErrorText.isFetchFailure(error)));

@@ -220,6 +220,22 @@ class FailuresTest {
     assertBlamed(2);
   }
 
+  @Test
+  void aStageKeepsItsErrorWhenALaterTaskRaisesAnother() {
+    String reason = "[DIVIDE_BY_ZERO] Division by zero.";
+    startQuery(0);
+    for (int stage = 1; stage <= 2; stage++) {
+      app.submit(new StageKey(stage, 0), Map.of(JobProperties.EXECUTION_ID, "0"), 2);
+      failTask(0, "org.apache.spark.SparkArithmeticException: " + reason);
+    }
+    failTask(1, "org.apache.spark.SparkNumberFormatException: [CAST_INVALID_INPUT] Not a number.");
+    end(new StageKey(1, 0), reason);
+    end(new StageKey(2, 0), reason);
+    failRunIn(0);
+
+    assertThat(FailureText.failedStages(app.report())).isEqualTo(2);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "Job aborted due to stage failure: disk full, 1",
