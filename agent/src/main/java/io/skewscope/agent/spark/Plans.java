@@ -35,7 +35,9 @@ final class Plans {
     return new PlanNode(
         info.nodeName(),
         Words.shorten(info.simpleString(), PlanNode.MAX_TEXT_CHARS),
-        Scala.toMap(String.class, String.class, info.metadata()),
+        info.metadata().isEmpty()
+            ? Map.of()
+            : Scala.toMap(String.class, String.class, info.metadata()),
         metrics,
         children);
   }

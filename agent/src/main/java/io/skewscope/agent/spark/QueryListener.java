@@ -28,6 +28,11 @@ final class QueryListener implements QueryExecutionListener {
   /** The end for which Spark is about to call, since the call has neither its id nor its time. */
   private @Nullable SparkListenerSQLExecutionEnd awaited;
 
+  /**
+   * The latest query that the engine has. Given it again, the engine would parse its plan again.
+   */
+  private long handedOver = -1;
+
   QueryListener(Inbox inbox, Health health) {
     this.inbox = inbox;
     this.health = health;
@@ -42,7 +47,8 @@ final class QueryListener implements QueryExecutionListener {
   }
 
   private void handOver(long executionId, QueryExecution execution) {
-    if (inbox.hasRoomFor(QUERY_BYTES)) {
+    if (executionId != handedOver && inbox.hasRoomFor(QUERY_BYTES)) {
+      handedOver = executionId;
       inbox.add(
           QUERY_BYTES, () -> new QueryInspected(executionId, new CatalystQuery(execution, health)));
     }

@@ -68,6 +68,7 @@ public final class Engine {
   private final Failures failures = new Failures();
   private final Outcome outcome = new Outcome(failures);
   private final Cluster cluster = new Cluster();
+  private final Handlers handlers = new Handlers();
   private final Configuration configuration;
   private final Stages stages;
   private final Forecasts forecasts;
@@ -102,78 +103,114 @@ public final class Engine {
             configuration,
             () -> settled.with(stages.unsettledFindings()));
     run = configuration.run(null, 0);
+    handleStages();
+    handleQueries();
+    handleApplication();
   }
 
   public void accept(Event event) {
-    if (event instanceof TaskEnded end) {
-      if (end.outcome() != TaskOutcome.RESUBMITTED) {
-        advance(end.time());
-      }
-      if (end.outcome().isFailure()) {
-        failures.taskFailed(end.task().stageId(), end.error());
-      }
-      stages.taskEnded(end);
-    } else if (event instanceof TaskStarted start) {
-      advance(start.task().launched());
-      stages.taskStarted(start.task());
-    } else if (!acceptStageEvent(event) && !acceptQueryEvent(event) && !acceptEnd(event)) {
-      acceptApplicationEvent(event);
-    }
+    handlers.accept(event);
   }
 
-  private boolean acceptStageEvent(Event event) {
-    if (event instanceof Heartbeat heartbeat) {
-      stages.forEach(stage -> stage.heartbeat(heartbeat, now));
-    } else if (event instanceof StageSubmitted submission) {
-      outcome.stageSubmitted();
-      failures.stageSubmitted(submission);
-      stages.submit(submission, configuration, cluster, advance(submission.time()), startedAt());
-    } else if (event instanceof StageInspected inspection) {
-      stages.inform(inspection.stage(), now, stage -> stage.inspected(inspection));
-    } else if (event instanceof KeysSampled sample) {
-      stages.inform(sample.stage(), now, stage -> stage.keysSampled(sample));
-    } else if (event instanceof StageCompleted end) {
-      advance(end.time());
-      String ownError = failures.stageCompleted(end);
-      stages.complete(end, ownError);
-    } else if (event instanceof JobStarted job) {
-      failures.workStarted();
-      jobs.start(job);
-    } else if (event instanceof JobEnded end) {
-      if (jobs.speaksForItself(end)) {
-        workEnded("job " + end.jobId(), end.error(), configuration::redact);
-      }
-      stages.abandon(
-          jobs.end(end), advance(end.time()), end.failed() ? State.FAILED : State.SUCCEEDED);
-    } else {
-      return false;
-    }
-    return true;
+  private void handleStages() {
+    handlers.on(TaskStarted.class, this::taskStarted);
+    handlers.on(TaskEnded.class, this::taskEnded);
+    handlers.on(Heartbeat.class, beat -> stages.forEach(stage -> stage.heartbeat(beat, now)));
+    handlers.on(StageSubmitted.class, this::stageSubmitted);
+    handlers.on(
+        StageInspected.class,
+        inspection -> stages.inform(inspection.stage(), now, stage -> stage.inspected(inspection)));
+    handlers.on(
+        KeysSampled.class,
+        sample -> stages.inform(sample.stage(), now, stage -> stage.keysSampled(sample)));
+    handlers.on(StageCompleted.class, this::stageCompleted);
+    handlers.on(JobStarted.class, this::jobStarted);
+    handlers.on(JobEnded.class, this::jobEnded);
   }
 
-  private boolean acceptQueryEvent(Event event) {
-    if (event instanceof QueryStarted start) {
-      advance(start.time());
-      failures.workStarted();
-      queries.start(start, configuration);
-    } else if (event instanceof PlanChanged change) {
-      queries.inform(change.executionId(), query -> query.planChanged(change.plan()));
-    } else if (event instanceof QueryInspected inspection) {
-      queries.inform(inspection.executionId(), query -> query.inspected(inspection.query()));
-    } else if (event instanceof DriverMetrics metrics) {
-      queries.inform(metrics.executionId(), query -> query.driverMetrics(metrics.values()));
-    } else if (event instanceof QueryEnded end) {
+  private void handleQueries() {
+    handlers.on(QueryStarted.class, this::queryStarted);
+    handlers.on(
+        PlanChanged.class,
+        change -> queries.inform(change.executionId(), query -> query.planChanged(change.plan())));
+    handlers.on(
+        QueryInspected.class,
+        live -> queries.inform(live.executionId(), query -> query.inspected(live.query())));
+    handlers.on(
+        DriverMetrics.class,
+        posted ->
+            queries.inform(posted.executionId(), query -> query.driverMetrics(posted.values())));
+    handlers.on(QueryEnded.class, this::queryEnded);
+  }
+
+  private void handleApplication() {
+    handlers.on(Configured.class, this::configured);
+    handlers.on(ApplicationStarted.class, this::applicationStarted);
+    handlers.on(PolicyLoaded.class, this::policyLoaded);
+    handlers.on(HistoryLoaded.class, loaded -> forecasts.learn(loaded.history()));
+    handlers.on(ExecutorAdded.class, this::executorAdded);
+    handlers.on(ExecutorRemoved.class, this::executorRemoved);
+    handlers.on(EventsLost.class, this::eventsLost);
+    handlers.on(Problem.class, problem -> note(problem.message()));
+    handlers.on(DriverRunsOneJob.class, unused -> outcome.driverRunsOneJob());
+    handlers.on(OutcomeDeclared.class, this::declare);
+    handlers.on(ApplicationEnded.class, this::applicationEnded);
+    handlers.on(DriverExited.class, this::driverExited);
+  }
+
+  private void taskStarted(TaskStarted start) {
+    advance(start.task().launched());
+    stages.taskStarted(start.task());
+  }
+
+  private void taskEnded(TaskEnded end) {
+    if (end.outcome() != TaskOutcome.RESUBMITTED) {
       advance(end.time());
-      long id = end.executionId();
-      if (queries.isFirstEnd(id)) {
-        workEnded("query " + id, end.error(), error -> queries.showable(id, error));
-      }
-      queries.end(id, end.time(), end.failed() ? State.FAILED : State.SUCCEEDED, end.error());
-      stages.settleWhatIsOver(now);
-    } else {
-      return false;
     }
-    return true;
+    if (end.outcome().isFailure()) {
+      failures.taskFailed(end.task().stageId(), end.error());
+    }
+    stages.taskEnded(end);
+  }
+
+  private void stageSubmitted(StageSubmitted submission) {
+    outcome.stageSubmitted();
+    failures.stageSubmitted(submission);
+    stages.submit(submission, configuration, cluster, advance(submission.time()), startedAt());
+  }
+
+  private void stageCompleted(StageCompleted end) {
+    advance(end.time());
+    stages.complete(end, failures.stageCompleted(end));
+  }
+
+  private void jobStarted(JobStarted job) {
+    failures.workStarted();
+    jobs.start(job);
+  }
+
+  private void jobEnded(JobEnded end) {
+    if (jobs.speaksForItself(end)) {
+      workEnded("job " + end.jobId(), end.error(), configuration::redact);
+    }
+    stages.abandon(
+        jobs.end(end), advance(end.time()), end.failed() ? State.FAILED : State.SUCCEEDED);
+  }
+
+  private void queryStarted(QueryStarted start) {
+    advance(start.time());
+    failures.workStarted();
+    queries.start(start, configuration);
+  }
+
+  private void queryEnded(QueryEnded end) {
+    advance(end.time());
+    long id = end.executionId();
+    if (queries.isFirstEnd(id)) {
+      workEnded("query " + id, end.error(), error -> queries.showable(id, error));
+    }
+    queries.end(id, end.time(), end.failed() ? State.FAILED : State.SUCCEEDED, end.error());
+    stages.settleWhatIsOver(now);
   }
 
   private void workEnded(String what, @Nullable String error, UnaryOperator<String> showable) {
@@ -184,23 +221,16 @@ public final class Engine {
     }
   }
 
-  private boolean acceptEnd(Event event) {
-    if (event instanceof ApplicationEnded end) {
-      advance(end.time());
-      outcome.contextStopped(end.exitCode());
-      finish();
-    } else if (event instanceof DriverRunsOneJob) {
-      outcome.driverRunsOneJob();
-    } else if (event instanceof DriverExited exit) {
-      String error =
-          exit.error() == null ? null : ErrorText.brief(configuration.redact(exit.error()));
-      outcome.driverExited(new DriverExited(exit.exitCode(), exit.signal(), error), work());
-    } else if (event instanceof OutcomeDeclared declaration) {
-      declare(declaration);
-    } else {
-      return false;
-    }
-    return true;
+  private void applicationEnded(ApplicationEnded end) {
+    advance(end.time());
+    outcome.contextStopped(end.exitCode());
+    finish();
+  }
+
+  private void driverExited(DriverExited exit) {
+    String error =
+        exit.error() == null ? null : ErrorText.brief(configuration.redact(exit.error()));
+    outcome.driverExited(new DriverExited(exit.exitCode(), exit.signal(), error), work());
   }
 
   /** One user of a shared server does not speak for the server. */
@@ -235,37 +265,41 @@ public final class Engine {
     return outcome.awaitsExit();
   }
 
-  private void acceptApplicationEvent(Event event) {
-    if (event instanceof ExecutorAdded executor) {
-      cluster.add(executor.executor(), executor.cores(), Math.max(now, executor.time()));
-      forecasts.clusterGrew(now);
-    } else if (event instanceof ExecutorRemoved executor) {
-      cluster.remove(executor.executor(), Math.max(now, executor.time()));
-      stages.forEach(stage -> stage.executorLost(executor.executor()));
-    } else if (event instanceof Configured configured) {
-      configuration.configure(configured.properties());
-      cluster.setCoresPerTask(configuration.coresPerTask());
-      cluster.setTasksNeedResources(
-          configured.properties().keySet().stream()
-              .anyMatch(key -> key.startsWith("spark.task.resource.")));
-      watchDeadline();
-    } else if (event instanceof ApplicationStarted start) {
-      application = start;
-      advance(start.time());
-      configuration.name(start.name(), start.sparkVersion());
-      watchDeadline();
-    } else if (event instanceof PolicyLoaded loaded) {
-      configuration.follow(loaded.policy());
-      watchDeadline();
-    } else if (event instanceof HistoryLoaded loaded) {
-      forecasts.learn(loaded.history());
-    } else if (event instanceof EventsLost lost) {
-      eventsLost += lost.count();
-      queries.suspectAll(now);
-      stages.forEach(StageTracker::eventsLost);
-    } else if (event instanceof Problem problem) {
-      note(problem.message());
-    }
+  private void executorAdded(ExecutorAdded executor) {
+    cluster.add(executor.executor(), executor.cores(), Math.max(now, executor.time()));
+    forecasts.clusterGrew(now);
+  }
+
+  private void executorRemoved(ExecutorRemoved executor) {
+    cluster.remove(executor.executor(), Math.max(now, executor.time()));
+    stages.forEach(stage -> stage.executorLost(executor.executor()));
+  }
+
+  private void configured(Configured configured) {
+    configuration.configure(configured.properties());
+    cluster.setCoresPerTask(configuration.coresPerTask());
+    cluster.setTasksNeedResources(
+        configured.properties().keySet().stream()
+            .anyMatch(key -> key.startsWith("spark.task.resource.")));
+    watchDeadline();
+  }
+
+  private void applicationStarted(ApplicationStarted start) {
+    application = start;
+    advance(start.time());
+    configuration.name(start.name(), start.sparkVersion());
+    watchDeadline();
+  }
+
+  private void policyLoaded(PolicyLoaded loaded) {
+    configuration.follow(loaded.policy());
+    watchDeadline();
+  }
+
+  private void eventsLost(EventsLost lost) {
+    eventsLost += lost.count();
+    queries.suspectAll(now);
+    stages.forEach(StageTracker::eventsLost);
   }
 
   /** Judges the running stages as of this time, up to which every event has been accepted. */

@@ -1,14 +1,14 @@
 package io.skewscope.core.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
 
 /** Keeps the 2,000 rows that tell most: the latest, and of the older ones the weightiest. */
@@ -22,19 +22,23 @@ final class KeptRows<T> {
   private final Deque<Weighed<T>> latest = new ArrayDeque<>();
   private final NavigableSet<Weighed<T>> older = new TreeSet<>(KeptRows::lightestFirst);
 
-  /** Both of those, kept in order because every report lists them. */
-  private final NavigableSet<Weighed<T>> all;
+  /** Both of those in the report's order, and their rows, which a report copies in one go. */
+  private final List<Weighed<T>> all = new ArrayList<>();
 
+  private final List<T> rows = new ArrayList<>();
   private long added;
 
   KeptRows(Comparator<T> order) {
     this.order = order;
-    all =
-        new TreeSet<>(
-            (one, other) -> {
-              int byRow = order.compare(one.row(), other.row());
-              return byRow != 0 ? byRow : Long.compare(one.number(), other.number());
-            });
+  }
+
+  private int inOrder(Weighed<T> one, Weighed<T> other) {
+    int byRow = order.compare(one.row(), other.row());
+    return byRow != 0 ? byRow : Long.compare(one.number(), other.number());
+  }
+
+  private int placeOf(Weighed<T> kept) {
+    return Collections.binarySearch(all, kept, this::inOrder);
   }
 
   private static int lightestFirst(Weighed<?> one, Weighed<?> other) {
@@ -47,28 +51,33 @@ final class KeptRows<T> {
 
   void add(T row, boolean notable, double seconds) {
     Weighed<T> weighed = new Weighed<>(row, notable, seconds, added++);
-    all.add(weighed);
+    boolean last = all.isEmpty() || inOrder(all.get(all.size() - 1), weighed) < 0;
+    int place = last ? all.size() : -placeOf(weighed) - 1;
+    all.add(place, weighed);
+    rows.add(place, row);
     latest.addLast(weighed);
     if (latest.size() > LATEST) {
       older.add(latest.removeFirst());
     }
     if (older.size() > LIMIT - LATEST) {
-      all.remove(older.pollFirst());
+      int lightest = placeOf(requireNonNull(older.pollFirst()));
+      all.remove(lightest);
+      rows.remove(lightest);
     }
   }
 
   /** The kept rows and the current ones, for which the lightest make way. */
   List<T> with(List<T> current) {
-    Set<Weighed<T>> makingWay = Collections.newSetFromMap(new IdentityHashMap<>());
-    older.stream().limit(Math.max(0, current.size() + all.size() - LIMIT)).forEach(makingWay::add);
-    List<T> rows = new ArrayList<>(current.size() + all.size());
-    for (Weighed<T> kept : all) {
-      if (makingWay.isEmpty() || !makingWay.contains(kept)) {
-        rows.add(kept.row());
-      }
+    List<T> shown = new ArrayList<>(rows);
+    older.stream()
+        .limit(Math.max(0, current.size() + all.size() - LIMIT))
+        .map(this::placeOf)
+        .sorted(Comparator.reverseOrder())
+        .forEach(place -> shown.remove((int) place));
+    for (T row : current) {
+      int place = Collections.binarySearch(shown, row, order);
+      shown.add(place < 0 ? -place - 1 : place + 1, row);
     }
-    rows.addAll(current);
-    rows.sort(order);
-    return Collections.unmodifiableList(rows);
+    return Collections.unmodifiableList(shown);
   }
 }

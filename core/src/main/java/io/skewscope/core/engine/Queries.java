@@ -175,8 +175,10 @@ final class Queries {
   }
 
   @Nullable QueryTracker owning(Map<String, String> jobProperties) {
-    QueryTracker query = named(jobProperties.getOrDefault(JobProperties.EXECUTION_ID, ""));
-    QueryTracker root = named(jobProperties.getOrDefault(JobProperties.ROOT_EXECUTION_ID, ""));
+    String id = jobProperties.getOrDefault(JobProperties.EXECUTION_ID, "");
+    String rootId = jobProperties.getOrDefault(JobProperties.ROOT_EXECUTION_ID, id);
+    QueryTracker query = named(id);
+    QueryTracker root = rootId.equals(id) ? null : named(rootId);
     if (query != null && root != null) {
       query.runsWithin(root);
     }

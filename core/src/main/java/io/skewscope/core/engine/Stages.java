@@ -3,6 +3,7 @@ package io.skewscope.core.engine;
 import static java.util.stream.Collectors.toSet;
 
 import io.skewscope.core.engine.tracker.Cluster;
+import io.skewscope.core.engine.tracker.Identities;
 import io.skewscope.core.engine.tracker.Latest;
 import io.skewscope.core.engine.tracker.QueryTracker;
 import io.skewscope.core.engine.tracker.StageTracker;
@@ -20,6 +21,7 @@ import io.skewscope.core.rules.skew.PossibleSplit;
 import io.skewscope.core.stage.JobContext;
 import io.skewscope.core.stage.StageView;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -55,6 +57,7 @@ final class Stages {
   private final Set<StageKey> over = Latest.set(MAX_WATCHED);
   private Set<OpenStage> goneInSpark = Set.of();
   private final KeptRows<StageRow> rows = new KeptRows<>(BY_ID);
+  private final Identities identities = new Identities();
   private final Pipelines pipelines;
   private final Findings settled;
   private final Queries queries;
@@ -91,6 +94,7 @@ final class Stages {
                 submission,
                 context,
                 cluster,
+                identities,
                 query,
                 () -> queries.planSources(query),
                 failed.getOrDefault(submission.stage().id(), StageTracker.EarlierAttempts.none())),
@@ -225,6 +229,9 @@ final class Stages {
   }
 
   void settleWhatIsOver(long now) {
+    if (unsettled.isEmpty()) {
+      return;
+    }
     for (OpenStage stage : List.copyOf(unsettled)) {
       if (unsettled.size() > MAX_UNSETTLED || !awaitsMore(stage)) {
         unsettled.remove(stage);
@@ -260,9 +267,13 @@ final class Stages {
   }
 
   private List<OpenStage> running() {
-    return watched.values().stream()
-        .filter(stage -> stage.tracker().state() == State.RUNNING)
-        .toList();
+    List<OpenStage> running = new ArrayList<>();
+    for (OpenStage stage : watched.values()) {
+      if (stage.tracker().state() == State.RUNNING) {
+        running.add(stage);
+      }
+    }
+    return running;
   }
 
   List<StageView> runningViews(long now) {
@@ -295,7 +306,11 @@ final class Stages {
   }
 
   List<Finding> unsettledFindings() {
-    return watched.values().stream().flatMap(stage -> stage.verdict().findings().stream()).toList();
+    List<Finding> findings = new ArrayList<>();
+    for (OpenStage stage : watched.values()) {
+      findings.addAll(stage.verdict().findings());
+    }
+    return findings;
   }
 
   List<Cost> unsettledCosts(Predicate<PipelineUsage> whose) {

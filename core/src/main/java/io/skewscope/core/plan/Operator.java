@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,21 +19,24 @@ import org.jspecify.annotations.Nullable;
 public final class Operator {
   private static final int MAX_READS = 10;
 
-  /**
-   * What the plan that Spark publishes says of an operator. It is the same live and in a log.
-   *
-   * @param engine such as "Comet", for another engine's operator
-   * @param metrics accumulator ids by metric name
-   * @param node is parsed when it is first asked for, as are its columns' names
-   */
-  public record Published(
-      String name,
-      Supplier<@Nullable String> engine,
-      OperatorKind kind,
-      Map<String, Long> metrics,
-      Supplier<Node> node,
-      Supplier<Set<String>> columnNames,
-      Supplier<TableFormat> tableFormat) {}
+  /** What the plan that Spark publishes says of an operator. It is the same live and in a log. */
+  public interface Published {
+    String name();
+
+    OperatorKind kind();
+
+    /** Such as "Comet", for another engine's operator. */
+    @Nullable String engine();
+
+    /** Accumulator ids by metric name. */
+    Map<String, Long> metrics();
+
+    Node node();
+
+    Set<String> columnNames();
+
+    TableFormat tableFormat();
+  }
 
   /** The AQE node through which an exchange is read. */
   public record Reader(
@@ -93,20 +95,20 @@ public final class Operator {
 
   /** Whether it is Spark's own. Other engines give times in other units under the same names. */
   public boolean isSparks() {
-    return published.engine().get() == null;
+    return published.engine() == null;
   }
 
   /** Such as "Comet", for another engine's operator of no known kind. */
   public @Nullable String engine() {
-    return kind() == OperatorKind.OTHER ? published.engine().get() : null;
+    return kind() == OperatorKind.OTHER ? published.engine() : null;
   }
 
   public TableFormat tableFormat() {
-    return published.tableFormat().get();
+    return published.tableFormat();
   }
 
   Set<String> columnNames() {
-    return published.columnNames().get();
+    return published.columnNames();
   }
 
   public Map<String, Long> metrics() {
@@ -121,7 +123,7 @@ public final class Operator {
   /** What a log would tell too. It costs a live job less, and gives both the same identities. */
   public Node publishedNode() {
     if (publishedNode == null) {
-      publishedNode = published.node().get();
+      publishedNode = published.node();
     }
     return publishedNode;
   }

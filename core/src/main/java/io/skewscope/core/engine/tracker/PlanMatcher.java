@@ -2,7 +2,6 @@ package io.skewscope.core.engine.tracker;
 
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.ShuffleRead;
-import io.skewscope.core.plan.Fingerprint;
 import io.skewscope.core.plan.Plan;
 import io.skewscope.core.plan.StagePlan;
 import java.util.Comparator;
@@ -10,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a stage's part of the plan, and looks again when there is more to go by. */
@@ -23,9 +21,6 @@ final class PlanMatcher {
   private final Supplier<List<QueryTracker>> candidates;
   private final Set<Long> metricIds = new HashSet<>();
   private @Nullable StagePlan match;
-  private @Nullable String fingerprint;
-  private @Nullable String shape;
-  private @Nullable String sources;
   private int idsMatched = -1;
   private long versionMatched = -1;
 
@@ -63,9 +58,6 @@ final class PlanMatcher {
           bestIn(metricIds.isEmpty() && queries.size() > 1 ? queries.subList(0, 1) : queries);
       if (best != null) {
         match = best;
-        fingerprint = null;
-        shape = null;
-        sources = null;
       }
     }
     return match;
@@ -81,31 +73,5 @@ final class PlanMatcher {
       }
     }
     return best;
-  }
-
-  String sources() {
-    StagePlan plan = match();
-    if (sources == null) {
-      sources = plan == null ? "" : Fingerprint.ofSources(plan.operators().get(0));
-    }
-    return sources;
-  }
-
-  /** Empty without a plan. */
-  String shape() {
-    StagePlan plan = match();
-    if (shape == null) {
-      shape = plan == null ? "" : Fingerprint.shapeOf(plan.withReaders());
-    }
-    return shape;
-  }
-
-  /** Made once for each match from its shape: every report asks for it, and a plan can be huge. */
-  String fingerprint(UnaryOperator<String> make) {
-    String current = shape();
-    if (fingerprint == null) {
-      fingerprint = make.apply(current);
-    }
-    return fingerprint;
   }
 }

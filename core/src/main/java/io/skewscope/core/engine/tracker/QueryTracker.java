@@ -130,8 +130,11 @@ public final class QueryTracker {
 
   List<ShuffleRead> takePostedSizes(
       List<Branch> branches, Predicate<Operator> inStage, AqeSettings aqe) {
-    Plan current =
-        branches.stream().allMatch(branch -> branch.shuffleRdds().isEmpty()) ? null : plan();
+    boolean readsShuffle = false;
+    for (Branch branch : branches) {
+      readsShuffle |= !branch.shuffleRdds().isEmpty();
+    }
+    Plan current = readsShuffle ? plan() : null;
     return current == null ? List.of() : postedSizes.take(current, branches, inStage, aqe);
   }
 

@@ -14,7 +14,6 @@ import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.event.StageKey;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.event.TaskOutcome;
-import io.skewscope.core.plan.Fingerprint;
 import io.skewscope.core.plan.StagePlan;
 import io.skewscope.core.report.StageRow;
 import io.skewscope.core.report.State;
@@ -27,7 +26,6 @@ import io.skewscope.core.text.ErrorText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -60,11 +58,15 @@ public final class StageTracker {
   private final TaskStatistics statistics = new TaskStatistics();
   private final HeartbeatPairs heartbeatPairs = new HeartbeatPairs();
   private final PlanMatcher matcher;
+  private final Identities identities;
   private final Map<Integer, FatalAttempts> fatalAttempts;
   private final Map<Integer, List<KeyShare>> sampledKeys = new HashMap<>();
   private final List<ShuffleRead> fallbackSizes;
   private List<ShuffleRead> reads = List.of();
   private List<FileRead> files = List.of();
+  private Identities.@Nullable Identity identity;
+  private @Nullable StagePlan identified;
+  private @Nullable Boolean runsPython;
   private boolean awaitsInspection;
   private boolean inDoubt;
   private boolean readsThroughAqe;
@@ -87,12 +89,14 @@ public final class StageTracker {
       StageSubmitted submission,
       JobContext context,
       Cluster cluster,
+      Identities identities,
       @Nullable QueryTracker query,
       Supplier<List<QueryTracker>> planSources,
       EarlierAttempts inherited) {
     this.submission = submission;
     this.context = context;
     this.cluster = cluster;
+    this.identities = identities;
     this.query = query;
     this.fatalAttempts = inherited.fatalAttempts();
     this.running = new RunningTasks(cluster);
@@ -269,7 +273,6 @@ public final class StageTracker {
   /** Whether any rule could find anything: most stages are too quick and too small. */
   public boolean isWorthJudging(long now) {
     Thresholds thresholds = context.thresholds();
-    List<TaskRun> open = running.at(until(now));
     return !awaitsInspection
         && (!reads.isEmpty()
             || (!files.isEmpty() && plannedTasks() < slots)
@@ -277,8 +280,7 @@ public final class StageTracker {
             || statistics.totalMillis() >= thresholds.minDelayMillis()
             || statistics.mostShuffleBytes() > thresholds.skewBytes()
             || until(now) - submitted() >= thresholds.minDelayMillis()
-            || open.stream()
-                .anyMatch(task -> task.metrics().shuffleBytes() > thresholds.skewBytes()));
+            || running.mostShuffleBytes() > thresholds.skewBytes());
   }
 
   public StageView view(long now) {
@@ -320,7 +322,7 @@ public final class StageTracker {
             .map(branch -> branch.view(open.getOrDefault(branch, List.of())))
             .toList(),
         matcher.match(),
-        submission.rdds().stream().anyMatch(rdd -> PYTHON.matcher(rdd.name() + rdd.scope()).find()),
+        runsPython(),
         new StageView.Inputs(
             reads,
             files,
@@ -330,6 +332,15 @@ public final class StageTracker {
             query != null && query.lostMapOutputs()),
         Map.copyOf(fatalAttempts),
         heartbeatPairs.view());
+  }
+
+  private boolean runsPython() {
+    if (runsPython == null) {
+      runsPython =
+          submission.rdds().stream()
+              .anyMatch(rdd -> PYTHON.matcher(rdd.name() + rdd.scope()).find());
+    }
+    return runsPython;
   }
 
   /** An overtaken attempt stops counting when its copy ends, even if it ignores being killed. */
@@ -363,26 +374,24 @@ public final class StageTracker {
         : slots;
   }
 
-  /** A digest of the tables and paths that its rows come from; empty without any. */
-  String sources() {
-    return matcher.sources();
+  /** Made once for each match: every report asks for it, and a plan can be huge. */
+  @SuppressWarnings("ReferenceEquality") // Comparing two plans would cost as much.
+  Identities.Identity identity() {
+    StagePlan plan = matcher.match();
+    if (identity == null || plan != identified) {
+      identified = plan;
+      identity =
+          identities.of(
+              context.description(),
+              plan,
+              query == null ? submission.callSite() : "",
+              submission.rdds());
+    }
+    return identity;
   }
 
   public String fingerprint() {
-    return matcher.fingerprint(this::fingerprintOf);
-  }
-
-  /** The same as the fingerprint, but blind to the description; empty without a plan. */
-  String shape() {
-    String shape = matcher.shape();
-    return shape.isEmpty() ? "" : HexFormat.of().toHexDigits(shape.hashCode());
-  }
-
-  private String fingerprintOf(String shape) {
-    return !shape.isEmpty()
-        ? Fingerprint.of(context.description(), shape)
-        : Fingerprint.of(
-            context.description(), query == null ? submission.callSite() : "", submission.rdds());
+    return identity().fingerprint();
   }
 
   /** Whether its plan has yet to be published, as for a subquery. */

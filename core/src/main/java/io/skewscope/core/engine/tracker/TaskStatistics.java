@@ -111,21 +111,29 @@ final class TaskStatistics {
    */
   private static Quantiles soFar(
       Distribution finished, List<TaskRun> running, ToLongFunction<TaskMetrics> metric) {
+    Quantiles quantiles = finished.quantiles(1);
+    return running.isEmpty()
+        ? quantiles
+        : quantiles.reaching((double) most(running, task -> metric.applyAsLong(task.metrics())));
+  }
+
+  private static long most(List<TaskRun> tasks, ToLongFunction<TaskRun> measure) {
     long most = 0;
-    for (TaskRun task : running) {
-      most = Math.max(most, metric.applyAsLong(task.metrics()));
+    for (TaskRun task : tasks) {
+      most = Math.max(most, measure.applyAsLong(task));
     }
-    return finished.quantiles(1).reaching((double) most);
+    return most;
   }
 
   StageRow row(StageTracker stage, List<TaskRun> running, long until, long lostMillis) {
     JobContext context = stage.context();
+    Identities.Identity identity = stage.identity();
     return new StageRow(
         stage.key().id(),
         stage.key().attempt(),
         context.executionId(),
         context.pipeline(),
-        stage.fingerprint(),
+        identity.fingerprint(),
         context.streaming(),
         context.description(),
         stage.state(),
@@ -140,7 +148,7 @@ final class TaskStatistics {
             running.size(),
             failed,
             killed,
-            running.stream().mapToLong(TaskRun::millis).max().orElse(0) / MILLIS),
+            most(running, TaskRun::millis) / MILLIS),
         new StageRow.Metrics(
             time.quantiles(MILLIS),
             soFar(shuffleBytes, running, TaskMetrics::shuffleBytes),
@@ -151,8 +159,8 @@ final class TaskStatistics {
             gc.quantiles(MILLIS),
             fetchWait.quantiles(MILLIS)),
         new StageRow.Usage(
-            stage.sources(),
-            stage.shape(),
+            identity.sources(),
+            identity.shape(),
             stage.meanSlots(until),
             cpuMillis / MILLIS,
             stoppedMillis / MILLIS));

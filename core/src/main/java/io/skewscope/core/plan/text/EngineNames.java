@@ -137,7 +137,14 @@ public final class EngineNames {
     int start = nodeName.startsWith("Execute ") ? "Execute ".length() : 0;
     int space = nodeName.indexOf(' ', start);
     String word = nodeName.substring(start, space < 0 ? nodeName.length() : space);
-    return SEEN.size() < MAX_SEEN ? SEEN.computeIfAbsent(word, EngineNames::lookUp) : lookUp(word);
+    OperatorKind kind = SEEN.get(word);
+    if (kind == null) {
+      kind = lookUp(word);
+      if (SEEN.size() < MAX_SEEN) {
+        SEEN.put(word, kind);
+      }
+    }
+    return kind;
   }
 
   /** Null for one of Spark's own nodes. */

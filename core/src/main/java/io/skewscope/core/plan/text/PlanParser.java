@@ -57,7 +57,8 @@ public final class PlanParser {
                 node.name().startsWith("WholeStageCodegen") ? node.name() : above.codegenStage(),
                 above.adaptive() || node.name().startsWith("AdaptiveSparkPlan"));
       } else {
-        parent = new Operator(published(whole(node, visit.parts()), kind), above, parent, live);
+        parent =
+            new Operator(new PublishedNode(whole(node, visit.parts()), kind), above, parent, live);
         operators.add(parent);
         // A cached plan and a subquery have an AQE node of their own, or none.
         below =
@@ -94,19 +95,6 @@ public final class PlanParser {
         text.contains("coalesced"),
         text.contains("skewed"),
         text.contains("local"));
-  }
-
-  private static Operator.Published published(PlanNode node, OperatorKind kind) {
-    int flags = node.name().indexOf('(');
-    String name = (flags < 0 ? node.name() : node.name().substring(0, flags)).strip();
-    return new Operator.Published(
-        name,
-        () -> EngineNames.engineOf(name),
-        kind,
-        EngineNames.sparksMetrics(node.metrics()),
-        () -> NodeParser.parse(node, kind),
-        () -> PlanText.columnNames(node.text()),
-        () -> EngineNames.tableFormatOf(node));
   }
 
   /** The operators' names as an indented tree, cut short where the plan is large. */

@@ -1,0 +1,27 @@
+package io.skewscope.core.engine;
+
+import io.skewscope.core.event.Event;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Passes each event to the handler of its class. Behind a chain of type tests, Java's optimising
+ * compiler would take all handlers for one hot method, and spend seconds of the driver's CPU on it.
+ */
+final class Handlers {
+  private final Map<Class<?>, Consumer<? extends Event>> byClass = new HashMap<>();
+
+  <T extends Event> void on(Class<T> type, Consumer<T> handler) {
+    byClass.put(type, handler);
+  }
+
+  @SuppressWarnings("unchecked") // Each handler is stored under the class that it takes.
+  void accept(Event event) {
+    Consumer<Event> handler = (Consumer<Event>) byClass.get(event.getClass());
+    if (handler == null) {
+      throw new IllegalArgumentException("nothing handles " + event.getClass().getSimpleName());
+    }
+    handler.accept(event);
+  }
+}
