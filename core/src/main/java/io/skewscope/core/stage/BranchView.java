@@ -2,6 +2,8 @@ package io.skewscope.core.stage;
 
 import static java.util.stream.Collectors.toMap;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,20 @@ public record BranchView(
   /** The running attempts, then the notable ended ones. */
   public Stream<TaskRun> known() {
     return Stream.concat(running.stream(), notable.stream());
+  }
+
+  /** The greatest of those by a measure, in that order, as far as they reach a floor. */
+  public List<TaskRun> greatest(ToLongFunction<TaskRun> measure, long floor, int limit) {
+    List<TaskRun> found = new ArrayList<>();
+    for (List<TaskRun> tasks : List.of(running, notable)) {
+      for (TaskRun task : tasks) {
+        if (measure.applyAsLong(task) >= floor) {
+          found.add(task);
+        }
+      }
+    }
+    found.sort(Comparator.comparingLong(measure).reversed());
+    return found.subList(0, Math.min(limit, found.size()));
   }
 
   /**
@@ -67,11 +83,14 @@ public record BranchView(
 
   /** The median of a measure over the finished peers of this task; 0 without any. */
   public long peerMedian(@Nullable TaskRun task, ToLongFunction<TaskRun> measure) {
-    return Medians.upper(
-        sample.stream()
-            .filter(peer -> task == null || peer.partition() != task.partition())
-            .mapToLong(measure)
-            .toArray());
+    long[] values = new long[sample.size()];
+    int peers = 0;
+    for (TaskRun peer : sample) {
+      if (task == null || peer.partition() != task.partition()) {
+        values[peers++] = measure.applyAsLong(peer);
+      }
+    }
+    return Medians.upper(Arrays.copyOf(values, peers));
   }
 
   /** Whether half of this task's launched peers have finished. */

@@ -1,5 +1,7 @@
 package io.skewscope.core.render.page;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.QueryRow;
 import io.skewscope.core.report.Report;
@@ -8,6 +10,7 @@ import io.skewscope.core.text.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +68,9 @@ final class QueriesView {
             .limit(MAX_QUERIES);
     rows =
         Stream.concat(failed, weightiest)
-            .distinct()
-            .sorted(Comparator.comparingLong(QueryRow::executionId))
+            .collect(
+                toCollection(() -> new TreeSet<>(Comparator.comparingLong(QueryRow::executionId))))
+            .stream()
             .map(
                 query -> {
                   boolean first = blamed.indexOf(query.executionId()) == 0;

@@ -48,6 +48,10 @@ record BusyTasks(StageView stage, BranchView branch, int count, int first, List<
   }
 
   private static @Nullable BusyTasks byTime(StageView stage) {
+    if (stage.branches().stream()
+        .allMatch(branch -> branch.finishedPeers() >= stage.scheduling().slots())) {
+      return null;
+    }
     Map<Integer, TaskRun> runs = new HashMap<>();
     // A stage that was cancelled has stopped the tasks that held it up.
     stage.branches().stream()

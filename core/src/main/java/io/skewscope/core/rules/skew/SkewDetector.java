@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * idle. It is judged on the predicted sizes, and on measured ones where those are missing or blind.
  */
 public final class SkewDetector {
+  private static final int MAX_MEASURED = 64;
 
   private SkewDetector() {}
 
@@ -102,17 +102,15 @@ public final class SkewDetector {
 
   private static List<HotTask> measured(StageView stage, BranchView branch) {
     List<HotTask> hot = new ArrayList<>();
-    long ofAll = branch.peerMedian(null, peer -> peer.metrics().shuffleBytes());
-    Iterator<TaskRun> large =
-        branch
-            .known()
-            .filter(task -> task.metrics().shuffleBytes() > stage.thresholds().skewBytes())
-            .sorted(Comparator.comparingLong(task -> -task.metrics().shuffleBytes()))
-            .limit(64)
-            .iterator();
+    List<TaskRun> large =
+        branch.greatest(
+            task -> task.metrics().shuffleBytes(),
+            stage.thresholds().skewBytes() + 1,
+            MAX_MEASURED);
+    long ofAll =
+        large.isEmpty() ? 0 : branch.peerMedian(null, peer -> peer.metrics().shuffleBytes());
     Set<Integer> judged = new HashSet<>();
-    while (large.hasNext()) {
-      TaskRun task = large.next();
+    for (TaskRun task : large) {
       long bytes = task.metrics().shuffleBytes();
       long median =
           branch.sample().size() > 64

@@ -32,6 +32,9 @@ public final class SlowMachineDetector {
   public static List<SlowMachine> detect(StageView stage) {
     List<SlowMachine> slow = new ArrayList<>();
     for (BranchView branch : stage.branches()) {
+      if (branch.paces().size() < 2) {
+        continue;
+      }
       Map<String, Set<String>> byHost = new TreeMap<>();
       branch
           .paces()

@@ -9,13 +9,10 @@ import io.skewscope.core.stage.StageView;
 import io.skewscope.core.stage.TaskRun;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Finds tasks that take over factor times their peers' median, and at least the minimum delay
@@ -31,12 +28,7 @@ public final class StragglerDetector {
     List<Straggler> stragglers = new ArrayList<>();
     for (BranchView branch : stage.branches()) {
       List<TaskRun> slow =
-          branch
-              .known()
-              .filter(task -> task.millis() >= stage.thresholds().minDelayMillis())
-              .sorted(Comparator.comparingLong(TaskRun::millis).reversed())
-              .limit(MAX_PER_BRANCH)
-              .toList();
+          branch.greatest(TaskRun::millis, stage.thresholds().minDelayMillis(), MAX_PER_BRANCH);
       if (!slow.isEmpty()) {
         judge(stage, branch, slow, stragglers);
       }
@@ -46,7 +38,7 @@ public final class StragglerDetector {
 
   private static void judge(
       StageView stage, BranchView branch, List<TaskRun> slow, List<Straggler> stragglers) {
-    long[] finished = branch.sample().stream().mapToLong(TaskRun::millis).toArray();
+    long[] finished = sortedMillis(branch.sample());
     long withRunning = medianWithRunning(branch, finished);
     long lower = Medians.lower(finished);
     long upper = Medians.upper(finished);
@@ -56,6 +48,7 @@ public final class StragglerDetector {
       // A running peer's time is a lower bound: it may raise the median, never lower it.
       long median = Math.max(withRunning, task.succeeded() ? lower : upper);
       if (branch.canJudge(task)
+          && stage.thresholds().straggles(task.millis(), median)
           && stage.thresholds().straggles(task.millis() - warmUp.of(task, median), median)
           && !onlyMergesMore(stage, branch, task, median)
           && found.add(task.partition())) {
@@ -67,11 +60,22 @@ public final class StragglerDetector {
   private static long medianWithRunning(BranchView branch, long[] finished) {
     // The sample stands for more tasks than it holds, so the running ones are thinned to match.
     double stride = finished.length == 0 ? 1 : (double) branch.finishedPeers() / finished.length;
-    long[] running = branch.running().stream().mapToLong(TaskRun::millis).sorted().toArray();
-    LongStream thinned =
-        IntStream.range(0, (int) (running.length / stride))
-            .mapToLong(i -> running[(int) (i * stride)]);
-    return Medians.lower(LongStream.concat(Arrays.stream(finished), thinned).toArray());
+    long[] running = sortedMillis(branch.running());
+    int thinned = (int) (running.length / stride);
+    long[] all = Arrays.copyOf(finished, finished.length + thinned);
+    for (int i = 0; i < thinned; i++) {
+      all[finished.length + i] = running[(int) (i * stride)];
+    }
+    return Medians.lower(all);
+  }
+
+  private static long[] sortedMillis(List<TaskRun> tasks) {
+    long[] millis = new long[tasks.size()];
+    for (int i = 0; i < millis.length; i++) {
+      millis[i] = tasks.get(i).millis();
+    }
+    Arrays.sort(millis);
+    return millis;
   }
 
   /** AQE gave it more of the ordinary partitions than it gave the last task, and it keeps pace. */

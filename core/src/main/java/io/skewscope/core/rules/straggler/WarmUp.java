@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a task's time that goes to starting up: fetching jars and broadcasts, loading
@@ -20,9 +21,16 @@ final class WarmUp {
   /** More than this is trouble even when every first task has it. */
   private static final long MAX_MILLIS = 30_000;
 
-  private final List<TaskRun> firstTasks;
+  private final StageView stage;
+  private final BranchView branch;
+  private @Nullable List<TaskRun> firstTasks;
 
   WarmUp(StageView stage, BranchView branch) {
+    this.stage = stage;
+    this.branch = branch;
+  }
+
+  private List<TaskRun> findFirstTasks() {
     long ordinaryBytes = branch.peerMedian(null, peer -> peer.metrics().bytes());
     Map<Long, TaskRun> byId = new HashMap<>();
     Stream.concat(branch.known(), branch.sample().stream())
@@ -33,13 +41,16 @@ final class WarmUp {
                 stage.shuffleBytes(branch, task) + task.metrics().inputBytes() <= 2 * ordinaryBytes)
         .limit(512)
         .forEach(task -> byId.put(task.attempt().id(), task));
-    firstTasks = List.copyOf(byId.values());
+    return List.copyOf(byId.values());
   }
 
   long of(TaskRun task, long peerMedianMillis) {
     long deserializing = task.metrics().deserializeMillis();
     if (task.start() == TaskRun.Start.WARM) {
       return deserializing;
+    }
+    if (firstTasks == null) {
+      firstTasks = findFirstTasks();
     }
     long[] others =
         firstTasks.stream()
