@@ -8,24 +8,90 @@ import static io.skewscope.logs.parse.Json.itemAfter;
 import com.fasterxml.jackson.core.JsonParser;
 import io.skewscope.core.event.OperatorCounts;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the operator metrics that the engine wants from lists of accumulators. */
 final class Accumulables {
-  private Accumulables() {}
+  private static final byte[] ID = Line.marker("\"ID\":");
+  private static final byte[] NAME = Line.marker(",\"Name\":\"");
 
   /** What one task has added. */
-  static OperatorCounts updates(JsonParser json) throws IOException {
-    return pick(json, OperatorCounts.NAMES, "Update");
-  }
+  static final Accumulables UPDATES = new Accumulables(OperatorCounts.NAMES, "Update");
 
   /** What all of a stage's tasks have added. */
-  static OperatorCounts totals(JsonParser json) throws IOException {
-    return pick(json, OperatorCounts.NAMES_OF_TOTALS, "Value");
+  static final Accumulables TOTALS = new Accumulables(OperatorCounts.NAMES_OF_TOTALS, "Value");
+
+  private final Set<String> names;
+  private final String figure;
+  private final byte[] beforeFigure;
+
+  /** The names with their closing quotes, by their first byte. */
+  private final byte[][][] byInitial = new byte[256][0][];
+
+  private Accumulables(Set<String> names, String figure) {
+    this.names = names;
+    this.figure = figure;
+    beforeFigure = Line.marker(",\"" + figure + "\":");
+    for (String name : names) {
+      byte[][] alike = byInitial[name.charAt(0)];
+      alike = Arrays.copyOf(alike, alike.length + 1);
+      alike[alike.length - 1] = Line.marker(name + '"');
+      byInitial[name.charAt(0)] = alike;
+    }
   }
 
-  private static OperatorCounts pick(JsonParser json, Set<String> names, String figure)
-      throws IOException {
+  /** Reads the entries between a list's brackets, of which few are wanted. */
+  OperatorCounts read(Line line, int start, int end) throws IOException {
+    OperatorCounts counts = readAsSparkWrites(new Line(line.bytes(), start, end));
+    return counts != null
+        ? counts
+        : Json.read(Json.open(line.bytes(), start - 1, end - start + 2), this::read);
+  }
+
+  /** Null for entries that are written in any other way. */
+  private @Nullable OperatorCounts readAsSparkWrites(Line entries) {
+    OperatorCounts.Builder counts = new OperatorCounts.Builder();
+    Cursor cursor = new Cursor(entries, entries.start());
+    do {
+      if (!cursor.passes('{')
+          || !cursor.passes(ID)
+          || !cursor.passesNumber()
+          || !cursor.passes(NAME)) {
+        return null;
+      }
+      long id = cursor.number();
+      if (passesWantedName(entries, cursor)) {
+        if (!passesFigure(cursor)) {
+          return null;
+        } else if (cursor.number() > 0) {
+          counts.add(id, cursor.number());
+        }
+      }
+    } while (cursor.reaches('{'));
+    return counts.build();
+  }
+
+  private boolean passesWantedName(Line entries, Cursor cursor) {
+    for (byte[] name : byInitial[entries.bytes()[cursor.at()] & 0xff]) {
+      if (cursor.passes(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean passesFigure(Cursor cursor) {
+    if (!cursor.passes(beforeFigure)) {
+      return false;
+    }
+    return cursor.passes('"')
+        ? cursor.passesNumber() && cursor.passes('"')
+        : cursor.passesNumber() && cursor.passes(',');
+  }
+
+  OperatorCounts read(JsonParser json) throws IOException {
     OperatorCounts.Builder counts = new OperatorCounts.Builder();
     for (boolean more = firstItem(json); more; more = itemAfter(json)) {
       long id = 0;

@@ -92,8 +92,7 @@ final class EventParser {
       case TASK_END -> taskEnds.read(line);
       case "SparkListenerStageSubmitted" ->
           read(line.parser(), StageFields::new).submitted(latestTime);
-      case "SparkListenerStageCompleted" ->
-          read(excerpt.ofStageEnd(line), StageFields::new).completed(latestTime);
+      case "SparkListenerStageCompleted" -> stageCompleted(line);
       case "SparkListenerJobStart" -> jobStarted(line);
       case "SparkListenerJobEnd" -> jobEnded(line);
       case SQL + "SQLExecutionStart" -> queryWithPlan(line).started(line);
@@ -115,9 +114,16 @@ final class EventParser {
     };
   }
 
+  private Event stageCompleted(Line line) throws IOException {
+    StageFields stage = read(excerpt.ofStageEnd(line), StageFields::new);
+    if (excerpt.accumulablesStart() < excerpt.accumulablesEnd()) {
+      stage.readTotals(line, excerpt.accumulablesStart(), excerpt.accumulablesEnd());
+    }
+    return stage.completed(latestTime);
+  }
+
   private Event jobStarted(Line line) throws IOException {
-    JobFields job =
-        read(excerpt.without(line, "\"Stage Infos\":[", "\"Stage IDs\":["), JobFields::new);
+    JobFields job = read(excerpt.ofJobStart(line), JobFields::new);
     Event.JobStarted start = job.started();
     advance(job.time());
     if (job.executionId() != null) {

@@ -3,7 +3,7 @@ package io.skewscope.logs.parse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
-import io.skewscope.core.event.OperatorCounts;
+import io.skewscope.core.event.JobProperties;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -18,23 +18,15 @@ final class Excerpt {
   private static final String ACCUMULABLES = "\"Accumulables\":[";
   static final byte[] AFTER_ACCUMULABLES = Line.marker("]},\"Task ");
   private static final String PUSH_METRICS = " Shuffle\":{";
+  private static final String EXECUTION_ID = '"' + JobProperties.EXECUTION_ID + "\":";
+  private static final String PROPERTIES = "],\"Properties\":{";
   private static final String RDDS = "\"RDD Info\":[";
   private static final byte[] METRICS = Line.marker("\"metrics\":[");
-  private static final byte[] ENTRY = Line.marker("{\"ID\":");
-  private static final byte[] NAME = Line.marker(",\"Name\":\"");
-  private static final byte[][] WANTED_NAMES =
-      OperatorCounts.NAMES.stream().map(Line::marker).toArray(byte[][]::new);
 
   private byte[] bytes = new byte[4096];
   private int length;
   private int accumulablesStart;
   private int accumulablesEnd;
-
-  /** The line without the fields from the first marker up to the second, which is its sibling. */
-  JsonParser without(Line line, String firstCut, String firstKept) throws IOException {
-    int from = line.find(firstCut, line.start());
-    return without(line, from, line.find(firstKept, from));
-  }
 
   private JsonParser without(Line line, int from, int to) throws IOException {
     if (to < 0) {
@@ -60,7 +52,7 @@ final class Excerpt {
         at >= 0;
         at = line.find(METRICS, Math.max(copied, at + 1))) {
       int list = at + METRICS.length - 1;
-      int end = line.has("[{", list) ? metrics.take(line, list) : -1;
+      int end = metrics.take(line, list);
       if (end >= 0) {
         copy(line, copied, list);
         byte[] number = Integer.toString(metrics.latestNumber()).getBytes(UTF_8);
@@ -72,10 +64,45 @@ final class Excerpt {
     return Json.open(bytes, 0, length);
   }
 
-  /** A stage's end without its RDDs, which only its submission needs. */
+  /** A job's start without its stages' details, and with no property but its query's id. */
+  JsonParser ofJobStart(Line line) throws IOException {
+    int stages = line.find("\"Stage Infos\":[", line.start());
+    int ids = line.find("],\"Stage IDs\":[", stages);
+    int properties = line.find(PROPERTIES, ids);
+    int query = line.find(EXECUTION_ID, properties);
+    Cursor id = new Cursor(line, query + EXECUTION_ID.length());
+    if (properties < 0
+        || !line.has("\"}}", line.end() - 3)
+        || (query >= 0
+            && (line.has("\\", query - 1)
+                || !(id.passes('"') && id.passesNumber() && id.passes('"'))))) {
+      return without(line, stages, ids < 0 ? -1 : ids + "],".length());
+    }
+    length = 0;
+    copy(line, line.start(), stages);
+    copy(line, ids + "],".length(), properties + PROPERTIES.length());
+    if (query >= 0) {
+      copy(line, query, id.at());
+    }
+    copy(line, line.end() - "}}".length(), line.end());
+    return Json.open(bytes, 0, length);
+  }
+
+  /** A stage's end without its accumulables, and its RDDs, which only its submission needs. */
   JsonParser ofStageEnd(Line line) throws IOException {
-    int list = line.find(RDDS, line.start());
-    return without(line, list + RDDS.length(), line.find("],\"Details\":\"", list));
+    int rdds = line.find(RDDS, line.start());
+    int rddsEnd = line.find("],\"Details\":\"", rdds);
+    int list = line.find(ACCUMULABLES, rddsEnd);
+    accumulablesEnd = line.find("],\"Resource Profile Id\":", list);
+    accumulablesStart = accumulablesEnd < 0 ? accumulablesEnd : list + ACCUMULABLES.length();
+    if (accumulablesEnd < 0) {
+      return without(line, rdds + RDDS.length(), rddsEnd);
+    }
+    length = 0;
+    copy(line, line.start(), rdds + RDDS.length());
+    copy(line, rddsEnd, accumulablesStart);
+    copy(line, accumulablesEnd, line.end());
+    return Json.open(bytes, 0, length);
   }
 
   /** A task's end without its accumulables, executor metrics and push-shuffle metrics. */
@@ -104,46 +131,13 @@ final class Excerpt {
     return Json.open(bytes, 0, length);
   }
 
-  /** Where the accumulables that {@link #ofTaskEnd} left out begin. */
+  /** Where the accumulables that the latest end of a task or stage left out begin. */
   int accumulablesStart() {
     return accumulablesStart;
   }
 
   int accumulablesEnd() {
     return accumulablesEnd;
-  }
-
-  /** Those of these accumulables that the engine reads, as an array. */
-  JsonParser wantedAccumulables(Line line, int start, int end) throws IOException {
-    length = 0;
-    copy(line, start - 1, start);
-    for (int entry = start, next; entry < end; entry = next) {
-      next = line.find('{', entry + 1);
-      while (next >= 0 && next < end && !line.has(ENTRY, next)) {
-        next = line.find('{', next + 1);
-      }
-      next = next < 0 || next > end ? end : next;
-      if (isWanted(line, entry)) {
-        copy(line, entry, next);
-      }
-    }
-    length -= bytes[length - 1] == ',' ? 1 : 0;
-    copy(line, end, end + 1);
-    return Json.open(bytes, 0, length);
-  }
-
-  private static boolean isWanted(Line line, int entry) {
-    int afterId = line.find(',', entry);
-    if (!line.has(ENTRY, entry) || !line.has(NAME, afterId)) {
-      return true;
-    }
-    int name = afterId + NAME.length;
-    for (byte[] wanted : WANTED_NAMES) {
-      if (line.has(wanted, name)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private void copy(Line line, int from, int to) {

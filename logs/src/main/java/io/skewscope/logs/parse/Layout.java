@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * same JSON, so its values can be taken from the holes without tokenising the rest.
  */
 final class Layout {
-  private static final int MAX_DIGITS = 18;
   private static final Set<String> UNREAD_OBJECTS =
       Set.of("Task Executor Metrics", "Push Based Shuffle");
 
@@ -85,7 +84,8 @@ final class Layout {
         } else if (value == JsonToken.VALUE_STRING
             && (field == null || field.type == TaskField.Type.TEXT)) {
           filling = Filling.TEXT;
-          end = endOfText(line, ++start);
+          Cursor text = new Cursor(line, ++start);
+          end = text.passesPlainText() ? text.at() : -1;
         } else if (field == null) {
           continue;
         } else {
@@ -120,64 +120,39 @@ final class Layout {
     TaskFields task = new TaskFields(TaskOutcome.SUCCEEDED);
     accumulablesStart = 0;
     accumulablesEnd = 0;
-    int at = line.start();
+    Cursor cursor = new Cursor(line, line.start());
     for (Hole hole : holes) {
-      if (!line.has(hole.before(), at)) {
-        return null;
-      }
-      at = fill(task, hole, line, at + hole.before().length);
-      if (at < 0) {
+      if (!cursor.passes(hole.before()) || !fills(task, hole, line, cursor)) {
         return null;
       }
     }
-    return at + ending.length == line.end() && line.has(ending, at) && task.isWhole() ? task : null;
+    return cursor.passes(ending) && cursor.at() == line.end() && task.isWhole() ? task : null;
   }
 
-  /** Returns where the value ends, or -1 if it is not a plain one. */
-  private int fill(TaskFields task, Hole hole, Line line, int start) {
+  /** Returns whether the value is a plain one. */
+  private boolean fills(TaskFields task, Hole hole, Line line, Cursor cursor) {
+    TaskField field = hole.field();
+    int start = cursor.at();
+    boolean plain;
     if (hole.filling() == Filling.NUMBER) {
-      return fillNumber(task, hole.field(), line, start);
-    } else if (hole.filling() == Filling.ACCUMULABLES) {
-      accumulablesStart = start;
-      accumulablesEnd = line.find(Excerpt.AFTER_ACCUMULABLES, start);
-      return accumulablesEnd;
-    } else if (hole.filling() == Filling.UNREAD) {
-      return line.find('}', start);
-    }
-    int end = endOfText(line, start);
-    if (end >= 0 && hole.field() != null) {
-      task.set(hole.field(), line.text(start, end));
-    }
-    return end;
-  }
-
-  private static int fillNumber(TaskFields task, @Nullable TaskField field, Line line, int start) {
-    byte[] bytes = line.bytes();
-    int first = start < line.end() && bytes[start] == '-' ? start + 1 : start;
-    int end = first;
-    long number = 0;
-    for (; end < line.end() && bytes[end] >= '0' && bytes[end] <= '9'; end++) {
-      number = 10 * number + bytes[end] - '0';
-    }
-    if (end == first || end - first > MAX_DIGITS || (bytes[first] == '0' && end > first + 1)) {
-      return -1;
-    } else if (field != null) {
-      task.set(field, first == start ? number : -number);
-    }
-    return field != null && field.type == TaskField.Type.INT && number > Integer.MAX_VALUE
-        ? -1
-        : end;
-  }
-
-  /** Of a string that needs no decoding. */
-  private static int endOfText(Line line, int start) {
-    byte[] bytes = line.bytes();
-    for (int at = start; at < line.end() && bytes[at] >= ' ' && bytes[at] != '\\'; at++) {
-      if (bytes[at] == '"') {
-        return at;
+      plain = cursor.passesNumber();
+      if (field != null) {
+        task.set(field, cursor.number());
+        plain &= field.type != TaskField.Type.INT || cursor.number() == (int) cursor.number();
       }
+    } else if (hole.filling() == Filling.TEXT) {
+      plain = cursor.passesPlainText();
+      if (field != null) {
+        task.set(field, line.text(start, cursor.at()));
+      }
+    } else if (hole.filling() == Filling.ACCUMULABLES) {
+      plain = cursor.reaches(Excerpt.AFTER_ACCUMULABLES);
+      accumulablesStart = start;
+      accumulablesEnd = cursor.at();
+    } else {
+      plain = cursor.reaches('}');
     }
-    return -1;
+    return plain;
   }
 
   /** Where the entries of the last line's accumulables begin. */

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the lists of metrics in plans. They are most of a plan's text, and AQE writes them all
@@ -23,12 +24,23 @@ import java.util.Map;
 final class PlanMetrics {
   private static final int MAX_KNOWN = 1000;
   private static final int MAX_KNOWN_BYTES = 4096;
+  private static final int NAME_SLOTS = 1021;
+  private static final byte[] NAME = Line.marker("{\"name\":\"");
+  private static final byte[] ID = Line.marker("\",\"accumulatorId\":");
+  private static final byte[] TYPE = Line.marker(",\"metricType\":\"");
+  private static final byte[] END = Line.marker("\"}");
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Known(byte[] text, Map<String, Long> ids) {}
 
-  /** By the text of its first metric. */
-  private final Map<String, Known> known = new Latest<>(MAX_KNOWN);
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Name(byte[] bytes, String text) {}
+
+  /** By the id of its first metric. */
+  private final Map<Long, Known> known = new Latest<>(MAX_KNOWN);
+
+  /** All plans use the same few names. One that meets another in its place is made anew. */
+  private final @Nullable Name[] names = new Name[NAME_SLOTS];
 
   private final List<Map<String, Long>> ofLine = new ArrayList<>();
 
@@ -42,27 +54,61 @@ final class PlanMetrics {
    * @return where it ends, or -1 if it must stay in the line
    */
   int take(Line line, int start) {
-    int firstEnd = line.find('}', start);
-    if (ofLine.size() >= PlanNode.MAX_NODES || firstEnd < 0 || firstEnd - start > MAX_KNOWN_BYTES) {
+    Cursor first = new Cursor(line, start + 1);
+    if (ofLine.size() >= PlanNode.MAX_NODES || passNameAndId(line, first) == null) {
       return -1;
     }
-    String first = line.text(start, firstEnd);
-    Known list = known.get(first);
+    Known list = known.get(first.number());
     if (list == null || !line.has(list.text(), start)) {
-      int end = line.find(']', start) + 1;
-      if (end == 0 || end - start > MAX_KNOWN_BYTES) {
+      list = readAsSparkWrites(line, start);
+      if (list == null) {
         return -1;
       }
-      byte[] text = Arrays.copyOfRange(line.bytes(), start, end);
-      try {
-        list = new Known(text, Json.read(Json.open(text, 0, text.length), PlanMetrics::parse));
-      } catch (IOException bracketInAName) {
-        return -1;
-      }
-      known.put(first, list);
+      known.put(first.number(), list);
     }
     ofLine.add(list.ids());
     return start + list.text().length;
+  }
+
+  /** Null for a list that is written in any other way, or is too long to keep. */
+  private @Nullable Known readAsSparkWrites(Line line, int start) {
+    Map<String, Long> ids = new HashMap<>();
+    Cursor cursor = new Cursor(line, start + 1);
+    do {
+      String name = passNameAndId(line, cursor);
+      if (name == null
+          || !cursor.passes(TYPE)
+          || !cursor.passesPlainText()
+          || !cursor.passes(END)) {
+        return null;
+      }
+      ids.put(name, cursor.number());
+    } while (cursor.passes(','));
+    return cursor.passes(']') && cursor.at() - start <= MAX_KNOWN_BYTES
+        ? new Known(Arrays.copyOfRange(line.bytes(), start, cursor.at()), ids)
+        : null;
+  }
+
+  /** Gives the name, and leaves the id in the cursor. */
+  private @Nullable String passNameAndId(Line line, Cursor cursor) {
+    int start = cursor.at() + NAME.length;
+    if (!cursor.passes(NAME) || !cursor.passesPlainText()) {
+      return null;
+    }
+    String name = nameOf(line, start, cursor.at());
+    return cursor.passes(ID) && cursor.passesNumber() ? name : null;
+  }
+
+  private String nameOf(Line line, int start, int end) {
+    byte[] bytes = line.bytes();
+    int hash = ((end - start) * 31 + bytes[start]) * 31 + bytes[(start + end) >>> 1];
+    int slot = Math.floorMod(hash * 31 + bytes[end - 1], NAME_SLOTS);
+    Name name = names[slot];
+    if (name == null || name.bytes().length != end - start || !line.has(name.bytes(), start)) {
+      name = new Name(Arrays.copyOfRange(bytes, start, end), line.text(start, end));
+      names[slot] = end - start <= MAX_KNOWN_BYTES ? name : null;
+    }
+    return name.text();
   }
 
   int latestNumber() {

@@ -53,7 +53,7 @@ final class StageFields {
         case "Submission Time" -> submitted = json.getValueAsLong();
         case "Completion Time" -> completed = json.getValueAsLong();
         case "Failure Reason" -> error = json.getValueAsString(null);
-        case "Accumulables" -> totals = Accumulables.totals(json);
+        case "Accumulables" -> totals = Accumulables.TOTALS.read(json);
         case "RDD Info" -> {
           for (boolean more = firstItem(json); more; more = itemAfter(json)) {
             rdds.add(readRdd(json));
@@ -105,6 +105,10 @@ final class StageFields {
         rdds,
         properties,
         false);
+  }
+
+  void readTotals(Line line, int start, int end) throws IOException {
+    totals = Accumulables.TOTALS.read(line, start, end);
   }
 
   Event completed(long latestTime) {

@@ -1,6 +1,7 @@
 package io.skewscope.logs.parse;
 
 import io.skewscope.core.event.TaskMetrics;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -64,7 +65,7 @@ enum TaskField {
 
   /** A place for each field, with the value that stands for a missing one. */
   static long[] newNumbers() {
-    return DEFAULTS.clone();
+    return Arrays.copyOf(DEFAULTS, DEFAULTS.length);
   }
 
   @SuppressWarnings("EnumOrdinal") // Never stored.

@@ -50,7 +50,7 @@ final class TaskFields {
       } else if (name.equals(REASON)) {
         readReason(json);
       } else if (name.equals(ACCUMULABLES)) {
-        readCounts(json);
+        counts = Accumulables.UPDATES.read(json);
       } else if (!name.isEmpty() && !TaskField.of(name).isEmpty()) {
         read(json, name);
       }
@@ -116,8 +116,8 @@ final class TaskFields {
     return wanted;
   }
 
-  void readCounts(JsonParser accumulables) throws IOException {
-    counts = Accumulables.updates(accumulables);
+  void readCounts(Line line, int start, int end) throws IOException {
+    counts = Accumulables.UPDATES.read(line, start, end);
   }
 
   Event started() {

@@ -1,6 +1,5 @@
 package io.skewscope.logs.parse;
 
-import com.fasterxml.jackson.core.JsonParser;
 import io.skewscope.core.event.CountsChoice;
 import io.skewscope.core.event.Event;
 import java.io.IOException;
@@ -63,10 +62,7 @@ final class TaskLines {
   private Event ended(TaskFields task, Line line, int accumulablesStart, int accumulablesEnd)
       throws IOException {
     if (task.keepsCounts(choice) && accumulablesStart < accumulablesEnd) {
-      try (JsonParser accumulables =
-          excerpt.wantedAccumulables(line, accumulablesStart, accumulablesEnd)) {
-        task.readCounts(accumulables);
-      }
+      task.readCounts(line, accumulablesStart, accumulablesEnd);
     }
     return task.ended();
   }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4BlockInputStream;
+import net.jpountz.lz4.LZ4Factory;
 import org.xerial.snappy.SnappyInputStream;
 
 /** Spark's codecs and gzip, told apart by their first bytes, since logs' names say little. */
@@ -28,14 +29,24 @@ public final class Codecs {
     } else if (magic.startsWith("\u001f\u008b")) {
       return new GZIPInputStream(in, BUFFER_BYTES);
     } else if (magic.startsWith("LZ4Block")) {
-      // Not by its builder, which the version in Spark 3.5 lacks.
-      return new LZ4BlockInputStream(in, false);
+      return lz4(in);
     } else if (magic.startsWith("\u0082SNAPPY")) {
       return new SnappyInputStream(in);
     } else if (magic.startsWith("ZV")) {
       return new LZFInputStream(ChunkDecoderFactory.safeInstance(), in);
     }
     return in;
+  }
+
+  private static InputStream lz4(InputStream in) {
+    try {
+      return LZ4BlockInputStream.newBuilder()
+          .withStopOnEmptyBlock(false)
+          .withDecompressor(LZ4Factory.fastestInstance().safeDecompressor())
+          .build(in);
+    } catch (NoSuchMethodError olderVersionOfSparks) {
+      return new LZ4BlockInputStream(in, false);
+    }
   }
 
   static boolean isZip(BufferedInputStream in) throws IOException {

@@ -199,13 +199,18 @@ class LogReaderTest {
     String update =
         QUERY
             + "SQLAdaptiveExecutionUpdate\",\"executionId\":1,\"physicalPlanDescription\":\"\",\"sparkPlanInfo\":"
-            + "{\"nodeName\":\"Sort\",\"metrics\":[{\"name\":\"a\",\"accumulatorId\":1}%s]}}\n";
+            + "{\"nodeName\":\"Sort\",\"metrics\":[{\"name\":\"a\",\"accumulatorId\":1,\"metricType\":\"sum\"}%s]}}\n";
+    String metric = ",{\"name\":\"%s\",\"accumulatorId\":2,\"metricType\":\"sum\"}";
     String log =
         Stream.of(
                 "",
                 "",
-                ",{\"name\":\"b\",\"accumulatorId\":2}",
-                ",{\"name\":\"]}\",\"accumulatorId\":3}",
+                metric.formatted("rows in"),
+                metric.formatted("rats in"),
+                metric.formatted("]}"),
+                metric.formatted("größe"),
+                metric.formatted("a \\\"b\\\""),
+                ",{\"accumulatorId\":3,\"name\":\"b\"}",
                 "")
             .map(more -> update.replace("%s", more))
             .collect(joining());
@@ -215,9 +220,38 @@ class LogReaderTest {
         .containsExactly(
             Map.of("a", 1L),
             Map.of("a", 1L),
-            Map.of("a", 1L, "b", 2L),
-            Map.of("a", 1L, "]}", 3L),
+            Map.of("a", 1L, "rows in", 2L),
+            Map.of("a", 1L, "rats in", 2L),
+            Map.of("a", 1L, "]}", 2L),
+            Map.of("a", 1L, "größe", 2L),
+            Map.of("a", 1L, "a \"b\"", 2L),
+            Map.of("a", 1L, "b", 3L),
             Map.of("a", 1L));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"spark.sql.execution.id":"4"}                       | true
+          {"a":"b","spark.sql.execution.id":"4","c":"d"}       | true
+          {"spark.sql.execution.id":4,"c":"d"}                 | true
+          {"spark.sql.execution.id":"4"},"More":{"c":"d"}      | true
+          {"spark.sql.execution.root.id":"4"}                  | false
+          {"a":"\\"spark.sql.execution.id\\":\\"4\\""}         | false
+          {"\\"spark.sql.execution.id":"4"}                    | false
+          {}                                                   | false
+          """)
+  void tellsFromAJobsPropertiesWhetherItIsPartOfAQuery(String properties, boolean partOfQuery)
+      throws LogException {
+    String log =
+        "{\"Event\":\"SparkListenerJobStart\",\"Job ID\":2,\"Stage Infos\":[{\"Stage ID\":5}],\"Stage IDs\":[5,6],\"Properties\":"
+            + properties
+            + "}\n";
+
+    assertThat(only(Event.JobStarted.class, log))
+        .containsExactly(new Event.JobStarted(2, List.of(5, 6), partOfQuery));
   }
 
   private static String planOfDepth(int depth) {
