@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 /**
  * Times {@code skewscope report} beside Spark's own replay, as whole processes and in turns.
  *
- * <p>Arguments: the checkout, a Spark home, then the names of cases; none means all.
+ * <p>Arguments: the checkout, a Spark home, then the names of cases or the paths of logs; none
+ * means all cases.
  */
 public final class ReplayBenchmark {
   /**
@@ -60,9 +61,10 @@ public final class ReplayBenchmark {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     List<String> asked = List.of(arguments).subList(2, arguments.length);
     List<String> names = CASES.stream().map(Case::name).toList();
-    if (!names.containsAll(asked)) {
+    List<Path> logs = asked.stream().filter(one -> !names.contains(one)).map(Path::of).toList();
+    if (!logs.stream().allMatch(Files::isRegularFile)) {
       System.err.println(
-          "Usage: skewscope bench [agent | commands | executors | fleet | forecast | history | CASE...]. The cases: "
+          "Usage: skewscope bench [agent | commands | executors | fleet | forecast | history | CASE... | LOG...]. The cases: "
               + String.join(" ", names));
       System.exit(2);
     }
@@ -72,20 +74,23 @@ public final class ReplayBenchmark {
             + " | Faster by | Share of memory |\n|---|--:|--:|--:|--:|--:|--:|");
     for (Case each : CASES) {
       if (asked.isEmpty() || asked.contains(each.name())) {
-        benchmark.measure(each);
+        benchmark.measure(each.name(), benchmark.logOf(each), each.format(), each.runs());
       }
+    }
+    for (Path log : logs) {
+      benchmark.measure(log.getFileName().toString(), log.toAbsolutePath(), "text", 5);
     }
   }
 
-  private void measure(Case each) throws IOException, InterruptedException {
-    Path log = logOf(each);
+  private void measure(String name, Path log, String format, int runs)
+      throws IOException, InterruptedException {
     String launcher = home.resolve("skewscope").toString();
     // Also warms the page cache and the class-data archive.
     String summary = run(List.of(launcher, "report", log.toString())).output();
     List<Usage> ours = new ArrayList<>();
     List<Usage> theirs = new ArrayList<>();
-    for (int i = 0; i < each.runs(); i++) {
-      ours.add(run(List.of(launcher, "report", "--format", each.format(), log.toString())));
+    for (int i = 0; i < runs; i++) {
+      ours.add(run(List.of(launcher, "report", "--format", format, log.toString())));
       theirs.add(run(withSpark(SparkReplay.class, log)));
     }
     Usage skewscope = Usage.median(ours);
@@ -97,7 +102,7 @@ public final class ReplayBenchmark {
     System.out.printf(
         Locale.ROOT,
         "| `%s` | %,.1f MB | %s | %s | %s | %.1f× | %.0f%% |%n",
-        each.name(),
+        name,
         Files.size(log) / 1e6,
         tasks.replace(" tasks", ""),
         cell(skewscope),

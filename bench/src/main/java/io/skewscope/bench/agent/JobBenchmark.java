@@ -25,16 +25,16 @@ public final class JobBenchmark {
       context.stop();
       return;
     }
-    Pairs.TWENTY.compare(
+    Pairs.compare(
         "A SparkContext's start in a new JVM",
         1,
         attached -> Pairs.inNewJvm(JobBenchmark.class, attached)[0]);
     String job = String.format(Locale.ROOT, "%,d empty tasks in %d ", TASKS, STAGES);
-    Pairs.TWENTY.compare(job + "SQL queries", WARM_UP_PAIRS, JobBenchmark::queries);
-    Pairs.TWENTY.compare(
+    Pairs.compare(job + "SQL queries", WARM_UP_PAIRS, JobBenchmark::queries);
+    Pairs.compare(
         job + "RDD jobs", WARM_UP_PAIRS, attached -> rddJobs(LocalAgent.conf(attached), attached));
     // Without Spark SQL, the first extra listener is what makes Spark start the shared queue.
-    Pairs.TWENTY.compare(
+    Pairs.compare(
         job + "RDD jobs, with an empty listener for the agent",
         1,
         attached ->

@@ -10,28 +10,22 @@ import java.util.List;
 import java.util.Locale;
 
 /** Times a job in pairs of runs, with and without the agent. */
-enum Pairs {
-  TEN(10, 2.262),
-  TWENTY(20, 2.093);
+final class Pairs {
+  private static final int PAIRS = 20;
+
+  /** Student's t for 95%, with one degree of freedom fewer than there are pairs. */
+  private static final double T = 2.093;
 
   interface Run {
     double millis(boolean attached) throws Exception;
   }
 
-  private final int pairs;
+  private Pairs() {}
 
-  /** Student's t for 95%, with one degree of freedom fewer than there are pairs. */
-  private final double t;
-
-  Pairs(int pairs, double t) {
-    this.pairs = pairs;
-    this.t = t;
-  }
-
-  void compare(String title, int warmUps, Run run) throws Exception {
-    double[] plain = new double[pairs];
-    double[] added = new double[pairs];
-    for (int pair = -warmUps; pair < pairs; pair++) {
+  static void compare(String title, int warmUps, Run run) throws Exception {
+    double[] plain = new double[PAIRS];
+    double[] added = new double[PAIRS];
+    for (int pair = -warmUps; pair < PAIRS; pair++) {
       // Each goes first in half of the pairs, so that a drift cancels.
       boolean agentFirst = pair % 2 == 0;
       double first = run.millis(agentFirst);
@@ -41,14 +35,14 @@ enum Pairs {
         added[pair] = agentFirst ? first - second : second - first;
       }
     }
-    double base = Arrays.stream(plain).sum() / pairs;
-    double mean = Arrays.stream(added).sum() / pairs;
+    double base = Arrays.stream(plain).sum() / PAIRS;
+    double mean = Arrays.stream(added).sum() / PAIRS;
     double margin =
-        t
+        T
             * Math.sqrt(
                 Arrays.stream(added).map(one -> Math.pow(one - mean, 2)).sum()
-                    / (pairs - 1)
-                    / pairs);
+                    / (PAIRS - 1)
+                    / PAIRS);
     System.out.printf(
         Locale.ROOT,
         "%n%s: %,.0f ms; with the agent %+.0f +/- %.0f ms, or %+.1f +/- %.1f%% (95%%, %d pairs)%n",
@@ -58,7 +52,7 @@ enum Pairs {
         margin,
         100 * mean / base,
         100 * margin / base,
-        pairs);
+        PAIRS);
   }
 
   /**

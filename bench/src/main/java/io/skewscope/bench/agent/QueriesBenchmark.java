@@ -38,7 +38,7 @@ public final class QueriesBenchmark {
     }
     aggregateFiles();
     List<Cost> costs = new ArrayList<>();
-    Pairs.TEN.compare(
+    Pairs.compare(
         String.format(Locale.ROOT, "%,d tiny queries", QUERIES),
         0,
         attached -> {
