@@ -16,7 +16,9 @@ import org.apache.spark.status.api.v1.ExecutorSummary;
 import org.apache.spark.util.kvstore.InMemoryStore;
 import scala.Option;
 
-/** The peer: loads a log as the History Server does, less its SQL listener, and counts tasks. */
+/**
+ * The peer: loads a log as the History Server does, less its SQL listener, and counts ended tasks.
+ */
 public final class SparkReplay {
   private SparkReplay() {}
 
@@ -36,7 +38,8 @@ public final class SparkReplay {
     scala.collection.Iterator<ExecutorSummary> executors =
         new AppStatusStore(memory, Option.empty(), Option.empty()).executorList(false).iterator();
     while (executors.hasNext()) {
-      tasks += executors.next().totalTasks();
+      ExecutorSummary executor = executors.next();
+      tasks += executor.totalTasks() - executor.activeTasks();
     }
     System.out.printf(Locale.ROOT, "%,d tasks%n", tasks);
   }

@@ -73,9 +73,7 @@ public final class Forecasts {
   }
 
   void refreshToShow(long start, long now) {
-    if (now - made >= SHOWN_GAP_MILLIS
-        || cluster.slots() != slotsThen
-        || forecast.equals(Forecast.NONE)) {
+    if (now - made >= SHOWN_GAP_MILLIS || cluster.slots() != slotsThen || forecast.isEmpty()) {
       refresh(start, now);
     }
   }

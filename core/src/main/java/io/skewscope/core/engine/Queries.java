@@ -225,7 +225,8 @@ final class Queries {
   }
 
   private List<Finding> findingsOf(long executionId) {
-    return List.copyOf(noted.getOrDefault(executionId, Map.of()).values());
+    Map<Kind, Finding> found = noted.get(executionId);
+    return found == null ? List.of() : List.copyOf(found.values());
   }
 
   /** Notes the end, so that a repeated start opens nothing. */

@@ -23,6 +23,10 @@ public record Forecast(
     @Nullable MoreSlots moreSlots) {
   public static final Forecast NONE = new Forecast(null, Map.of(), Map.of(), Map.of(), null, null);
 
+  public boolean isEmpty() {
+    return application == null && queries.isEmpty() && stages.isEmpty();
+  }
+
   /** For a pipeline that shares the application with others. */
   public Forecast withoutApplication() {
     return new Forecast(null, queries, stages, evenFinishes, null, null);
