@@ -59,6 +59,25 @@ class ReleaseArchiveIT {
     assertThat(run(link, "demo").errors()).contains("needs a checkout");
   }
 
+  @Test
+  void startsFromItsClassDataArchiveAlsoAfterItsFolderHasMoved() throws Exception {
+    Path moved = outside.resolve("moved");
+    assertStartsFromItsArchive(home);
+    assertThat(run("cp", "-a", home, moved).exitCode()).isZero();
+    assertStartsFromItsArchive(moved);
+  }
+
+  private static void assertStartsFromItsArchive(Path release) throws Exception {
+    Result report =
+        run(
+            "env",
+            "SKEWSCOPE_JAVA_OPTS=-Xlog:class+load",
+            release.resolve("skewscope"),
+            "report",
+            Project.SAMPLE);
+    assertThat(report.output()).contains("core.engine.Engine source: shared objects file");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"agent", "cli"})
   void theNoticeNamesEveryBundledLibraryAndNoOther(String module) throws IOException {
