@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Accumulables {
   private static final byte[] ID = Line.marker("\"ID\":");
   private static final byte[] NAME = Line.marker(",\"Name\":\"");
+  private static final byte[] BETWEEN = Line.marker("},");
 
   /** What one task has added. */
   static final Accumulables UPDATES = new Accumulables(OperatorCounts.NAMES, "Update");
@@ -69,8 +70,8 @@ final class Accumulables {
           counts.add(id, cursor.number());
         }
       }
-    } while (cursor.reaches('{'));
-    return counts.build();
+    } while (cursor.reaches('}') && cursor.passes(BETWEEN));
+    return cursor.passes('}') && cursor.at() == entries.end() ? counts.build() : null;
   }
 
   private boolean passesWantedName(Line entries, Cursor cursor) {

@@ -71,7 +71,9 @@ final class Excerpt {
     int properties = line.find(PROPERTIES, ids);
     int query = line.find(EXECUTION_ID, properties);
     Cursor id = new Cursor(line, query + EXECUTION_ID.length());
+    // A brace among the properties may be that of the next event, after a lost line break.
     if (properties < 0
+        || line.find('{', properties + PROPERTIES.length()) >= 0
         || !line.has("\"}}", line.end() - 3)
         || (query >= 0
             && (line.has("\\", query - 1)

@@ -29,6 +29,7 @@ final class PlanMetrics {
   private static final byte[] ID = Line.marker("\",\"accumulatorId\":");
   private static final byte[] TYPE = Line.marker(",\"metricType\":\"");
   private static final byte[] END = Line.marker("\"}");
+  private static final byte[] END_ON_DATABRICKS = Line.marker("\",\"experimental\":");
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Known(byte[] text, Map<String, Long> ids) {}
@@ -76,10 +77,7 @@ final class PlanMetrics {
     Cursor cursor = new Cursor(line, start + 1);
     do {
       String name = passNameAndId(line, cursor);
-      if (name == null
-          || !cursor.passes(TYPE)
-          || !cursor.passesPlainText()
-          || !cursor.passes(END)) {
+      if (name == null || !passesType(cursor)) {
         return null;
       }
       ids.put(name, cursor.number());
@@ -87,6 +85,13 @@ final class PlanMetrics {
     return cursor.passes(']') && cursor.at() - start <= MAX_KNOWN_BYTES
         ? new Known(Arrays.copyOfRange(line.bytes(), start, cursor.at()), ids)
         : null;
+  }
+
+  private static boolean passesType(Cursor cursor) {
+    return cursor.passes(TYPE)
+        && cursor.passesPlainText()
+        && (cursor.passes(END)
+            || (cursor.passes(END_ON_DATABRICKS) && cursor.reaches('}') && cursor.passes('}')));
   }
 
   /** Gives the name, and leaves the id in the cursor. */

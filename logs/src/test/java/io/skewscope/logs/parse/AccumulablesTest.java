@@ -3,6 +3,7 @@ package io.skewscope.logs.parse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.skewscope.core.event.OperatorCounts;
 import java.io.IOException;
@@ -26,6 +27,7 @@ class AccumulablesTest {
           "",
           "größe",
           "rows{a}",
+          "rows},",
           "data size\\\"",
           "{\\\"ID\\\":9,\\\"Name\\\":\\\"data size\\\",\\\"Update\\\":4,");
   private static final List<String> FIGURES =
@@ -70,6 +72,16 @@ class AccumulablesTest {
             read(Accumulables.TOTALS, ENTRIES.get(1).formatted(3, "sort time", "\"80\"", "\"sql\""))
                 .valueOf(3))
         .isEqualTo(80);
+  }
+
+  @Test
+  void aDamagedBoundaryBetweenEntriesIsAFault() {
+    String entry = ENTRIES.get(0).formatted(3, "data size", "5", "80");
+
+    for (String damaged :
+        List.of(entry + ",\0" + entry.substring(1), entry + "," + entry.substring(0, 20))) {
+      assertThatIOException().isThrownBy(() -> read(Accumulables.TOTALS, damaged));
+    }
   }
 
   @Property(tries = 3000, seed = "18")

@@ -210,6 +210,7 @@ class LogReaderTest {
                 metric.formatted("]}"),
                 metric.formatted("größe"),
                 metric.formatted("a \\\"b\\\""),
+                metric.formatted("c").replace("}", ",\"experimental\":false}"),
                 ",{\"accumulatorId\":3,\"name\":\"b\"}",
                 "")
             .map(more -> update.replace("%s", more))
@@ -225,6 +226,7 @@ class LogReaderTest {
             Map.of("a", 1L, "]}", 2L),
             Map.of("a", 1L, "größe", 2L),
             Map.of("a", 1L, "a \"b\"", 2L),
+            Map.of("a", 1L, "c", 2L),
             Map.of("a", 1L, "b", 3L),
             Map.of("a", 1L));
   }
@@ -252,6 +254,23 @@ class LogReaderTest {
 
     assertThat(only(Event.JobStarted.class, log))
         .containsExactly(new Event.JobStarted(2, List.of(5, 6), partOfQuery));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SparkListenerJobStart, spark.app.name",
+    "SparkListenerStageCompleted, internal.metrics"
+  })
+  void anEventThatATornLineSwallowsIsReportedAsLost(String event, String tornAt)
+      throws LogException {
+    String torn = LINES.stream().filter(line -> line.contains(event)).findFirst().orElseThrow();
+    String next =
+        LINES.stream().filter(line -> line.contains("StageSubmitted")).findFirst().orElseThrow();
+    String log = START + torn.substring(0, torn.indexOf(tornAt)) + next + "\n";
+
+    assertThat(only(Event.Problem.class, log))
+        .extracting(Event.Problem::message)
+        .contains("Skipped 1 broken line of the log, at line 2.");
   }
 
   private static String planOfDepth(int depth) {
