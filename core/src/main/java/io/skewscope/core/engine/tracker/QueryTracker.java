@@ -70,7 +70,11 @@ public final class QueryTracker {
 
   /** It is part of this earlier execution, as the queries of a MERGE are. */
   public void runsWithin(QueryTracker outer) {
-    command = outer.executionId < executionId ? outer : command;
+    if (outer.executionId < executionId && !outer.equals(command)) {
+      command = outer;
+      plan = null;
+      planVersion++;
+    }
   }
 
   public String outline() {
