@@ -32,7 +32,8 @@ public final class ForecastBenchmark {
     try (Stream<Path> files = Files.list(Path.of(arguments[0]))) {
       for (Path file : files.sorted().toList()) {
         List<Event> events = Recording.read(file);
-        backtest.add(asRecorded(events), ((Recording.Night) events.get(0)).from());
+        backtest.add(
+            asRecorded(events.subList(1, events.size())), ((Recording.Night) events.get(0)).from());
       }
     }
     PrintWriter out = new PrintWriter(System.out, true, UTF_8);

@@ -27,23 +27,25 @@ import scala.Option;
  */
 public final class ListenerBenchmark {
   private static final int TASKS = 50_000;
-  private static final int ROUNDS = 5;
   private static final String AGENT = "Skewscope";
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   /** How the events come: so many at once, then a pause. */
   private enum Pace {
-    STEADY("10,000 tasks a second, in lots of 100", 1, 200, 10),
-    BURST("a burst of 100,000 events", 9, 2 * TASKS, 0);
+    STEADY("10,000 tasks a second, in lots of 100", 1, 5, 200, 10),
+    /** It is over in 5 ms, so the machine's scheduler sways a single round. */
+    BURST("a burst of 100,000 events", 9, 25, 2 * TASKS, 0);
 
     private final String title;
     private final int warmUps;
+    private final int rounds;
     private final int eventsAtOnce;
     private final int pauseMillis;
 
-    Pace(String title, int warmUps, int eventsAtOnce, int pauseMillis) {
+    Pace(String title, int warmUps, int rounds, int eventsAtOnce, int pauseMillis) {
       this.title = title;
       this.warmUps = warmUps;
+      this.rounds = rounds;
       this.eventsAtOnce = eventsAtOnce;
       this.pauseMillis = pauseMillis;
     }
@@ -62,7 +64,7 @@ public final class ListenerBenchmark {
 
   private static void compare(RecordedStage stage, Pace pace) throws Exception {
     Map<String, List<Cost>> costs = new LinkedHashMap<>();
-    for (int round = 0; round < pace.warmUps + ROUNDS; round++) {
+    for (int round = 0; round < pace.warmUps + pace.rounds; round++) {
       for (String name :
           List.of("an empty listener", "sparkMeasure 0.28", "AppStatusListener", AGENT)) {
         Cost cost = measure(name, stage, pace);
@@ -75,7 +77,7 @@ public final class ListenerBenchmark {
         Locale.ROOT,
         "%nCPU ns for each task's start and end, at %s; the median of %d%n%-20s %8s %12s%n",
         pace.title,
-        ROUNDS,
+        pace.rounds,
         "",
         "bus",
         "all threads");
