@@ -1,14 +1,30 @@
 package io.skewscope.cli;
 
+import io.skewscope.cli.batch.Readers;
+import io.skewscope.logs.source.Codecs;
 import java.io.File;
 import java.io.IOException;
 import java.util.stream.Stream;
+import net.jpountz.lz4.LZ4BlockInputStream;
+import net.jpountz.lz4.LZ4Factory;
 
-/** The zstd and snappy libraries unpack themselves, and must be allowed to run where they do. */
+/** Readies the codecs that have a native library. */
 final class NativeCodecs {
   private NativeCodecs() {}
 
-  /** Edge nodes often mount the temporary folder noexec. */
+  /** Not under spark-submit, where Spark's older lz4 library comes before ours. */
+  static void preferNativeLz4() {
+    if (!Readers.sparkIsAvailable()) {
+      Codecs.decodeLz4With(
+          in ->
+              LZ4BlockInputStream.newBuilder()
+                  .withStopOnEmptyBlock(false)
+                  .withDecompressor(LZ4Factory.fastestInstance().safeDecompressor())
+                  .build(in));
+    }
+  }
+
+  /** zstd and snappy unpack themselves, and edge nodes often mount the temporary folder noexec. */
   static void chooseFolder() {
     String temporary = System.getProperty("java.io.tmpdir");
     Stream.of(

@@ -2,11 +2,16 @@ package io.skewscope.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skewscope.logs.source.Codecs;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import net.jpountz.lz4.LZ4BlockOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,6 +46,21 @@ class EdgeNodeIT {
 
     assertThat(result.errors()).isEmpty();
     assertThat(result.output()).contains("Left out 59 duplicates.");
+  }
+
+  @Test
+  void readsLz4WithItsNativeLibraryAndWithout(@TempDir Path folder) throws Exception {
+    Path log = folder.resolve("log.lz4");
+    try (InputStream in = Codecs.decode(Files.newInputStream(Project.SAMPLE));
+        OutputStream out = new LZ4BlockOutputStream(Files.newOutputStream(log))) {
+      in.transferTo(out);
+    }
+    String expected = Project.skewscope(Map.of(), "report", Project.SAMPLE).output();
+
+    for (String options : List.of("", "-Djava.io.tmpdir=" + Project.SAMPLE)) {
+      assertThat(Project.skewscope(Map.of("SKEWSCOPE_JAVA_OPTS", options), "report", log).output())
+          .isEqualTo(expected);
+    }
   }
 
   /** Mounting a folder noexec needs root. One in which nothing can be unpacked fails alike. */

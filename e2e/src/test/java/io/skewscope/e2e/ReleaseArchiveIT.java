@@ -61,10 +61,11 @@ class ReleaseArchiveIT {
 
   @Test
   void startsFromItsClassDataArchiveAlsoAfterItsFolderHasMoved() throws Exception {
-    Path moved = outside.resolve("moved");
-    assertStartsFromItsArchive(home);
-    assertThat(run("cp", "-a", home, moved).exitCode()).isZero();
-    assertStartsFromItsArchive(moved);
+    // Not in the folder with a space in its name, from which Java 17 archives no class.
+    Path first = outside.resolve("first");
+    assertThat(run("cp", "-a", home, first).exitCode()).isZero();
+    assertStartsFromItsArchive(first);
+    assertStartsFromItsArchive(Files.move(first, outside.resolve("moved")));
   }
 
   private static void assertStartsFromItsArchive(Path release) throws Exception {

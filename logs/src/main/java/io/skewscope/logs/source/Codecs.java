@@ -9,16 +9,24 @@ import com.ning.compress.lzf.util.ChunkDecoderFactory;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4BlockInputStream;
-import net.jpountz.lz4.LZ4Factory;
 import org.xerial.snappy.SnappyInputStream;
 
 /** Spark's codecs and gzip, told apart by their first bytes, since logs' names say little. */
 public final class Codecs {
   private static final int BUFFER_BYTES = 32 << 10;
 
+  /** The only way that the library of every supported Spark has. It decompresses in Java. */
+  private static volatile UnaryOperator<InputStream> lz4 = in -> new LZ4BlockInputStream(in, false);
+
   private Codecs() {}
+
+  /** For a program that brings a newer library of its own. */
+  public static void decodeLz4With(UnaryOperator<InputStream> decoder) {
+    lz4 = decoder;
+  }
 
   public static InputStream decode(InputStream stored) throws IOException {
     BufferedInputStream in = new BufferedInputStream(stored, BUFFER_BYTES);
@@ -29,24 +37,13 @@ public final class Codecs {
     } else if (magic.startsWith("\u001f\u008b")) {
       return new GZIPInputStream(in, BUFFER_BYTES);
     } else if (magic.startsWith("LZ4Block")) {
-      return lz4(in);
+      return lz4.apply(in);
     } else if (magic.startsWith("\u0082SNAPPY")) {
       return new SnappyInputStream(in);
     } else if (magic.startsWith("ZV")) {
       return new LZFInputStream(ChunkDecoderFactory.safeInstance(), in);
     }
     return in;
-  }
-
-  private static InputStream lz4(InputStream in) {
-    try {
-      return LZ4BlockInputStream.newBuilder()
-          .withStopOnEmptyBlock(false)
-          .withDecompressor(LZ4Factory.fastestInstance().safeDecompressor())
-          .build(in);
-    } catch (NoSuchMethodError olderVersionOfSparks) {
-      return new LZ4BlockInputStream(in, false);
-    }
   }
 
   static boolean isZip(BufferedInputStream in) throws IOException {
