@@ -30,8 +30,7 @@ import picocli.CommandLine.Command;
     versionProvider = Main.class)
 public final class Main implements CommandLine.IVersionProvider {
   public static void main(String[] arguments) {
-    NativeCodecs.chooseFolder();
-    NativeCodecs.preferNativeLz4();
+    NativeCodecs.prepare();
     CommandLine command = forArguments(arguments);
     if (Boolean.getBoolean("skewscope.silenceLibraries")) {
       // Some of Hadoop's, such as the AWS SDK, write there whatever the logging is set to.

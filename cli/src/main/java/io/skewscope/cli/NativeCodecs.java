@@ -12,8 +12,13 @@ import net.jpountz.lz4.LZ4Factory;
 final class NativeCodecs {
   private NativeCodecs() {}
 
-  /** Not under spark-submit, where Spark's older lz4 library comes before ours. */
-  static void preferNativeLz4() {
+  static void prepare() {
+    chooseFolder();
+    preferNativeLz4();
+  }
+
+  /** Does nothing under spark-submit, where Spark's older lz4 library comes before ours. */
+  private static void preferNativeLz4() {
     if (!Readers.sparkIsAvailable()) {
       Codecs.decodeLz4With(
           in ->
@@ -25,7 +30,7 @@ final class NativeCodecs {
   }
 
   /** zstd and snappy unpack themselves, and edge nodes often mount the temporary folder noexec. */
-  static void chooseFolder() {
+  private static void chooseFolder() {
     String temporary = System.getProperty("java.io.tmpdir");
     Stream.of(
             temporary,

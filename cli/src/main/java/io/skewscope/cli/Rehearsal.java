@@ -8,8 +8,7 @@ public final class Rehearsal {
 
   public static void main(String[] arguments) {
     String log = arguments[0];
-    NativeCodecs.chooseFolder();
-    NativeCodecs.preferNativeLz4();
+    NativeCodecs.prepare();
     for (String format : List.of("text", "json", "html")) {
       run("report", "--format", format, log);
     }

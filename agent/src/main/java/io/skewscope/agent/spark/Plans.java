@@ -35,9 +35,7 @@ final class Plans {
     return new PlanNode(
         info.nodeName(),
         Words.shorten(info.simpleString(), PlanNode.MAX_TEXT_CHARS),
-        info.metadata().isEmpty()
-            ? Map.of()
-            : Scala.toMap(String.class, String.class, info.metadata()),
+        Scala.toMap(String.class, String.class, info.metadata()),
         metrics,
         children);
   }

@@ -58,6 +58,9 @@ public record PredictedLoad(
   }
 
   public static @Nullable PredictedLoad of(Branch branch, List<ShuffleRead> reads) {
+    if (reads.isEmpty()) {
+      return null;
+    }
     List<Input> inputs =
         reads.stream()
             .filter(

@@ -3,6 +3,8 @@ package io.skewscope.core.stage;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.event.TaskMetrics;
+import java.util.List;
+import java.util.function.ToLongFunction;
 
 /**
  * A task attempt as the rules see it.
@@ -32,6 +34,15 @@ public record TaskRun(
     FIRST_IN_STAGE,
     /** The executor had yet to finish any task. */
     FIRST_ON_EXECUTOR
+  }
+
+  /** The largest value of a measure among these tasks; 0 for no tasks. */
+  public static long most(List<TaskRun> tasks, ToLongFunction<TaskRun> measure) {
+    long most = 0;
+    for (TaskRun task : tasks) {
+      most = Math.max(most, measure.applyAsLong(task));
+    }
+    return most;
   }
 
   public long millis() {

@@ -45,7 +45,7 @@ final class BranchTracker {
   }
 
   void predict(List<ShuffleRead> reads) {
-    predicted = reads.isEmpty() ? null : PredictedLoad.of(branch, reads);
+    predicted = PredictedLoad.of(branch, reads);
   }
 
   /** Once any task reports input, those that read nothing are empty, and no one's peers. */

@@ -137,14 +137,6 @@ final class RunningTasks {
     return running;
   }
 
-  long mostShuffleBytes() {
-    long most = 0;
-    for (TaskRun task : isEmpty() ? List.<TaskRun>of() : at(0)) {
-      most = Math.max(most, task.metrics().shuffleBytes());
-    }
-    return most;
-  }
-
   boolean isEmpty() {
     return count == 0;
   }

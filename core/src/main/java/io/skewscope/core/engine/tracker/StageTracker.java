@@ -280,7 +280,8 @@ public final class StageTracker {
             || statistics.totalMillis() >= thresholds.minDelayMillis()
             || statistics.mostShuffleBytes() > thresholds.skewBytes()
             || until(now) - submitted() >= thresholds.minDelayMillis()
-            || running.mostShuffleBytes() > thresholds.skewBytes());
+            || TaskRun.most(running.at(until(now)), task -> task.metrics().shuffleBytes())
+                > thresholds.skewBytes());
   }
 
   public StageView view(long now) {

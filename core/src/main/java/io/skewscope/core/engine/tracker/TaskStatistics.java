@@ -114,15 +114,8 @@ final class TaskStatistics {
     Quantiles quantiles = finished.quantiles(1);
     return running.isEmpty()
         ? quantiles
-        : quantiles.reaching((double) most(running, task -> metric.applyAsLong(task.metrics())));
-  }
-
-  private static long most(List<TaskRun> tasks, ToLongFunction<TaskRun> measure) {
-    long most = 0;
-    for (TaskRun task : tasks) {
-      most = Math.max(most, measure.applyAsLong(task));
-    }
-    return most;
+        : quantiles.reaching(
+            (double) TaskRun.most(running, task -> metric.applyAsLong(task.metrics())));
   }
 
   StageRow row(StageTracker stage, List<TaskRun> running, long until, long lostMillis) {
@@ -148,7 +141,7 @@ final class TaskStatistics {
             running.size(),
             failed,
             killed,
-            most(running, TaskRun::millis) / MILLIS),
+            TaskRun.most(running, TaskRun::millis) / MILLIS),
         new StageRow.Metrics(
             time.quantiles(MILLIS),
             soFar(shuffleBytes, running, TaskMetrics::shuffleBytes),
