@@ -18,10 +18,13 @@ final class Failures {
   private static final int MAX_ERROR_CLASSES = 16;
   private static final int MAX_RUNNING = 1000;
 
-  /** Spark's error classes of each stage's failed tasks; an empty one for a task without. */
+  /**
+   * For each stage, the error classes that its tasks raised. An error without a class is stored as
+   * empty text.
+   */
   private final Map<Integer, Set<String>> taskErrorClasses = new Latest<>(MAX_STAGES);
 
-  /** Of each running stage. */
+  /** The job properties of each running stage, which name its query. */
   private final Map<Integer, Map<String, String>> propertiesOf = new Latest<>(MAX_RUNNING);
 
   /** In the order in which they failed. */

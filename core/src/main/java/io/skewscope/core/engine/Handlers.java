@@ -6,8 +6,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Passes each event to the handler of its class. Behind a chain of type tests, Java's optimising
- * compiler would take all handlers for one hot method, and spend seconds of the driver's CPU on it.
+ * Passes each event to the handler of its class. With a chain of instanceof tests, Java's
+ * optimising compiler inlines every handler into one huge method, and compiling that costs the
+ * driver CPU time.
  */
 final class Handlers {
   private final Map<Class<?>, Consumer<? extends Event>> byClass = new HashMap<>();

@@ -22,7 +22,10 @@ final class KeptRows<T> {
   private final Deque<Weighed<T>> latest = new ArrayDeque<>();
   private final NavigableSet<Weighed<T>> older = new TreeSet<>(KeptRows::lightestFirst);
 
-  /** Both of those in the report's order, and their rows, which a report copies in one go. */
+  /**
+   * Every kept row, in the report's order. {@code rows} has the same rows at the same positions, so
+   * that a report can copy them in one go.
+   */
   private final List<Weighed<T>> all = new ArrayList<>();
 
   private final List<T> rows = new ArrayList<>();

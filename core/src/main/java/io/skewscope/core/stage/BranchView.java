@@ -36,7 +36,10 @@ public record BranchView(
     return Stream.concat(running.stream(), notable.stream());
   }
 
-  /** The greatest of those by a measure, in that order, as far as they reach a floor. */
+  /**
+   * The known attempts whose measure is at least {@code floor}, largest first, and no more than
+   * {@code limit}.
+   */
   public List<TaskRun> greatest(ToLongFunction<TaskRun> measure, long floor, int limit) {
     List<TaskRun> found = new ArrayList<>();
     for (List<TaskRun> tasks : List.of(running, notable)) {

@@ -2,7 +2,7 @@ package io.skewscope.logs.parse;
 
 /**
  * Moves along a line that is expected to be written exactly as Spark writes it. Each step says
- * whether it found what was expected; after one that did not, the line is Jackson's to read.
+ * whether it found what was expected; if a step did not, the caller parses the text with Jackson.
  */
 final class Cursor {
   private static final int MAX_DIGITS = 18;

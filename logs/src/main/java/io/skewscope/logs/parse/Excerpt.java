@@ -133,7 +133,7 @@ final class Excerpt {
     return Json.open(bytes, 0, length);
   }
 
-  /** Where the accumulables that the latest end of a task or stage left out begin. */
+  /** Where the accumulables begin that {@link #ofTaskEnd} or {@link #ofStageEnd} last cut out. */
   int accumulablesStart() {
     return accumulablesStart;
   }

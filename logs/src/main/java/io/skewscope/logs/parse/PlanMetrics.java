@@ -40,7 +40,10 @@ final class PlanMetrics {
   /** By the id of its first metric. */
   private final Map<Long, Known> known = new Latest<>(MAX_KNOWN);
 
-  /** All plans use the same few names. One that meets another in its place is made anew. */
+  /**
+   * A cache of metric names, since all plans use the same few. A name replaces any other that has
+   * the same slot.
+   */
   private final @Nullable Name[] names = new Name[NAME_SLOTS];
 
   private final List<Map<String, Long>> ofLine = new ArrayList<>();

@@ -18,7 +18,10 @@ import org.xerial.snappy.SnappyInputStream;
 public final class Codecs {
   private static final int BUFFER_BYTES = 32 << 10;
 
-  /** The only way that the library of every supported Spark has. It decompresses in Java. */
+  /**
+   * This constructor decompresses in Java, which is slow, but every supported Spark's lz4 library
+   * has it.
+   */
   private static volatile UnaryOperator<InputStream> lz4 = in -> new LZ4BlockInputStream(in, false);
 
   private Codecs() {}

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a stage is known by in other runs. A loop repeats it, so digests are kept. */
+/**
+ * Works out the fingerprints by which a stage is recognised in other runs. A loop runs the same
+ * stage many times, so the latest fingerprints are cached.
+ */
 public final class Identities {
   private static final int MAX_KEPT = 64;
   private static final int MAX_SHAPE_CHARS = 2000;

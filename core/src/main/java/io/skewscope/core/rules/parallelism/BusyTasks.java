@@ -48,6 +48,8 @@ record BusyTasks(StageView stage, BranchView branch, int count, int first, List<
   }
 
   private static @Nullable BusyTasks byTime(StageView stage) {
+    // Where enough tasks with rows have finished to fill the slots, the stage does not have too
+    // few.
     if (stage.branches().stream()
         .allMatch(branch -> branch.finishedPeers() >= stage.scheduling().slots())) {
       return null;

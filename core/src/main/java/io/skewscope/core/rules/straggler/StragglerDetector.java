@@ -47,6 +47,7 @@ public final class StragglerDetector {
     for (TaskRun task : slow) {
       // A running peer's time is a lower bound: it may raise the median, never lower it.
       long median = Math.max(withRunning, task.succeeded() ? lower : upper);
+      // The warm-up is costly to work out, so the task is first tested without it.
       if (branch.canJudge(task)
           && stage.thresholds().straggles(task.millis(), median)
           && stage.thresholds().straggles(task.millis() - warmUp.of(task, median), median)
