@@ -61,10 +61,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
-          <!-- The class that Spark loads must load on any Java, to step aside politely. -->
+          <!-- The classes that Spark loads must load on any Java, to step aside politely. -->
           <execution>
             <id>entry-point</id>
-            <phase>compile</phase>
+            <phase>process-resources</phase>
             <goals>
               <goal>compile</goal>
             </goals>

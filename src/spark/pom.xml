@@ -154,6 +154,51 @@
       </dependencies>
     </profile>
 
+    <!-- Spark's own test suites, for Spark 4.1.2. -->
+    <profile>
+      <id>suites</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.1.2</version>
+          <classifier>tests</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-catalyst_2.13</artifactId>
+          <version>4.1.2</version>
+          <classifier>tests</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-core_2.13</artifactId>
+          <version>4.1.2</version>
+          <classifier>tests</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.1.2</version>
+        </dependency>
+        <dependency>
+          <groupId>org.scalatest</groupId>
+          <artifactId>scalatest_2.13</artifactId>
+          <version>3.2.19</version>
+        </dependency>
+        <dependency>
+          <groupId>org.scalatestplus</groupId>
+          <artifactId>mockito-5-12_2.13</artifactId>
+          <version>3.2.19.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.scalatestplus</groupId>
+          <artifactId>scalacheck-1-18_2.13</artifactId>
+          <version>3.2.19.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <!-- Hadoop's file system for S3, as Spark 4.3 needs it. -->
     <profile>
       <id>s3a</id>

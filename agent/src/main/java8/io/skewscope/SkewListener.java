@@ -1,11 +1,9 @@
 package io.skewscope;
 
-import java.lang.reflect.InvocationTargetException;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
-import org.slf4j.LoggerFactory;
 
 /**
  * The class to name in {@code spark.extraListeners}.
@@ -32,27 +30,8 @@ public final class SkewListener extends SparkFirehoseListener {
 
   @SuppressWarnings("unchecked")
   private static Consumer<SparkListenerEvent> attach(SparkConf conf) {
-    String why;
-    try {
-      String version = org.apache.spark.package$.MODULE$.SPARK_VERSION();
-      if (!version.matches("([12]\\.|3\\.[0-4]\\.).*")) {
-        return (Consumer<SparkListenerEvent>)
-            Class.forName("io.skewscope.agent.Agent")
-                .getMethod("attach", SparkConf.class)
-                .invoke(null, conf);
-      }
-      why = "it needs Spark 3.5 or later, and this is Spark " + version;
-    } catch (UnsupportedClassVersionError e) {
-      why = "it needs Java 17 or later, and this is Java " + System.getProperty("java.version");
-    } catch (Throwable e) {
-      why = "it could not start: " + (e instanceof InvocationTargetException ? e.getCause() : e);
-    }
-    try {
-      LoggerFactory.getLogger(SkewListener.class)
-          .warn("Skewscope is off: {}. The job runs on without it.", why);
-    } catch (Throwable noLogging) {
-      // Silence is better than a job that does not start.
-    }
-    return event -> {};
+    Object agent =
+        Entrance.call("Skewscope", "io.skewscope.agent.Agent", "attach", SparkConf.class, conf);
+    return agent == null ? event -> {} : (Consumer<SparkListenerEvent>) agent;
   }
 }

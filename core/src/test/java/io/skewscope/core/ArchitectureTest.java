@@ -28,7 +28,7 @@ class ArchitectureTest {
   private static final List<String> SUBJECTS =
       List.of(
           "text", "event", "report", "config", "gateway", "plan", "align", "compare", "fix",
-          "stage", "rules", "sla", "engine", "render");
+          "stage", "recut", "rules", "sla", "engine", "render");
 
   private static String[] packages(List<String> subjects) {
     return subjects.stream().map(name -> "io.skewscope.core." + name + "..").toArray(String[]::new);

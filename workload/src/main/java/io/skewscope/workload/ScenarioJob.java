@@ -30,6 +30,9 @@ public final class ScenarioJob {
   private final Sessions sessions;
   private final List<String> options;
 
+  /** These need a new SparkContext, so they all run at the end. */
+  private final Map<Scenario, Map<String, String>> withExtension = new LinkedHashMap<>();
+
   private ScenarioJob(Sessions sessions, List<String> options) {
     this.sessions = sessions;
     this.options = options;
@@ -46,6 +49,9 @@ public final class ScenarioJob {
         if (!name.startsWith("--")) {
           job.study(requireNonNull(scenarios.get(name), name));
         }
+      }
+      for (Map.Entry<Scenario, Map<String, String>> one : job.withExtension.entrySet()) {
+        job.run(one.getKey(), "extension", one.getValue(), List.of(one.getKey().query()));
       }
     }
   }
@@ -64,7 +70,9 @@ public final class ScenarioJob {
       if (!scenario.list("fixes").contains(technique) || technique.equals("manual")) {
         continue;
       }
-      if (technique.equals("settings")) {
+      if (technique.equals("extension")) {
+        withExtension.put(scenario, settingsOf(fix.path("settings")));
+      } else if (technique.equals("settings")) {
         run(scenario, technique, settingsOf(fix.path("settings")), List.of(scenario.query()));
       } else {
         // Each run has a session of its own, so what puts the settings back is left out.

@@ -29,7 +29,9 @@ final class Sessions implements AutoCloseable {
   /** A session in which all but the scenario's last statement have run, and then these settings. */
   Session open(Scenario scenario, Map<String, String> settings) {
     Map<String, String> atStartUp = new HashMap<>(settings);
-    atStartUp.keySet().removeIf(key -> key.startsWith("spark.sql."));
+    atStartUp
+        .keySet()
+        .removeIf(key -> key.startsWith("spark.sql.") && !key.equals("spark.sql.extensions"));
     SparkSession spark = context(atStartUp).newSession();
     Functions.register(spark);
     Session session = new Session(spark, scenario, scratch);

@@ -184,7 +184,7 @@ record ReportRows(Supplier<Report> latest, boolean stored, Map<String, String> i
         : FindingText.whereAndWhy(finding);
   }
 
-  /** A fix's settings are AQE's own keys with sizes, factors and flags, never the user's text. */
+  /** A fix's settings are Spark's keys with sizes, flags and class names, never the job's data. */
   private static void addFix(Families rows, Fix fix) {
     rows.with("technique", fix.technique())
         .with("settings", String.join(" ", fix.curingSettings()))

@@ -7,10 +7,10 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.StructType;
 
 /** Sorts Spark's types into the families that a fix can treat alike. */
-final class CatalystTypes {
+public final class CatalystTypes {
   private CatalystTypes() {}
 
-  static DataType of(org.apache.spark.sql.types.DataType type) {
+  public static DataType of(org.apache.spark.sql.types.DataType type) {
     Family family = familyOf(type);
     return new DataType(family, isAtomic(type) ? type.sql() : "");
   }

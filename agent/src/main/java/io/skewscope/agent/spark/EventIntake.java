@@ -1,5 +1,6 @@
 package io.skewscope.agent.spark;
 
+import io.skewscope.SparkListenerRecut;
 import io.skewscope.agent.run.Component;
 import io.skewscope.agent.run.Health;
 import io.skewscope.agent.run.Inbox;
@@ -22,6 +23,7 @@ import io.skewscope.core.event.Event.StageSubmitted;
 import io.skewscope.core.event.JobProperties;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.RddNode;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.StageKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -112,6 +114,8 @@ public final class EventIntake {
               job.time(),
               job.jobId(),
               job.jobResult() instanceof JobFailed failed ? messageOf(failed.exception()) : null));
+    } else if (event instanceof SparkListenerRecut told && told.recut instanceof Recut recut) {
+      inbox.add(recut);
     } else if (!acceptApplicationEvent(event)
         && event.getClass().getName().startsWith("org.apache.spark.sql.")) {
       acceptQueryEvent(event);

@@ -10,6 +10,7 @@ import io.skewscope.core.config.Settings;
 import io.skewscope.core.engine.KeyRequest;
 import io.skewscope.core.event.Event.PlanChanged;
 import io.skewscope.core.event.Event.StageInspected;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.event.StageKey;
 import java.util.ArrayList;
@@ -143,6 +144,11 @@ public final class Inspector implements AutoCloseable {
       health
           .attempt(Component.PLAN, Optional.<PlanChanged>empty(), plan::describe)
           .ifPresent(inbox::add);
+    }
+    if (executionId != null && !reads.isEmpty()) {
+      health
+          .attempt(Component.PLAN, List.<Recut>of(), () -> plan.cures(reads.get(0)))
+          .forEach(inbox::add);
     }
     return new StageInspected(stage, reads, lineage.files);
   }

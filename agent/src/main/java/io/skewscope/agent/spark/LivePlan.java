@@ -1,7 +1,9 @@
 package io.skewscope.agent.spark;
 
+import io.skewscope.agent.extension.DryRun;
 import io.skewscope.core.event.Event.PlanChanged;
 import io.skewscope.core.event.PlanNode;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.plan.text.EngineNames;
 import java.util.ArrayList;
@@ -58,6 +60,7 @@ final class LivePlan {
 
   private final long executionId;
   private final @Nullable SparkPlan root;
+  private final List<SparkPlan> nodes = new ArrayList<>();
   private final Map<Long, Source> byRecordsMetric = new HashMap<>();
 
   /**
@@ -82,7 +85,7 @@ final class LivePlan {
   }
 
   /**
-   * A node that does work.
+   * A node that does work, or the root of an adaptive plan.
    *
    * @param statistics those of the finished shuffle that it is
    */
@@ -100,6 +103,7 @@ final class LivePlan {
     if (nodes.size() >= PlanNode.MAX_NODES) {
       return;
     } else if (node instanceof AdaptiveSparkPlanExec adaptive) {
+      nodes.add(new Visit(node, null, nested));
       walk(adaptive.executedPlan(), null, nested, nodes);
     } else if (node instanceof ShuffleQueryStageExec stage) {
       walk(
@@ -126,6 +130,7 @@ final class LivePlan {
 
   private void note(Visit visit) {
     SparkPlan node = visit.node();
+    nodes.add(node);
     if (node instanceof ShuffleExchangeLike) {
       long id = idOf(node.metrics(), RECORDS_READ);
       ShuffleExchangeExec exchange = node instanceof ShuffleExchangeExec own ? own : null;
@@ -146,6 +151,11 @@ final class LivePlan {
     Source source = byRecordsMetric.getOrDefault(id, new Source(id, null, null, false));
     long readerId = readerMetrics.getOrDefault(Scala.call(rdd.partitions()[0], "spec"), id);
     return new Source(readerId, source.exchange(), source.statistics(), source.nested());
+  }
+
+  /** What the extension would cure in the stage of this read. */
+  List<Recut> cures(ShuffleRead read) {
+    return DryRun.cures(executionId, nodes, read.metricId());
   }
 
   /** The plan as it stands now, as Spark would publish it. */

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A copy of the statuses of one shuffle's map tasks, to be read outside Spark's lock. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record MapOutputs(MapStatus[] statuses) {
+public record MapOutputs(MapStatus[] statuses) {
 
   /** Null if the shuffle is gone, or an output was lost with its executor. */
-  static @Nullable MapOutputs of(int shuffleId) {
+  public static @Nullable MapOutputs of(int shuffleId) {
     MapOutputTrackerMaster tracker = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
     ShuffleStatus status = Scala.orNull(tracker.shuffleStatuses().get(shuffleId));
     MapStatus[] copy = status == null ? null : status.withMapStatuses(all -> all.clone());
     return copy == null || Arrays.asList(copy).contains(null) ? null : new MapOutputs(copy);
   }
 
-  int maps() {
+  public int maps() {
     return statuses.length;
   }
 
@@ -29,7 +29,7 @@ record MapOutputs(MapStatus[] statuses) {
     return statuses[map];
   }
 
-  long block(int map, int partition) {
+  public long block(int map, int partition) {
     return statuses[map].getSizeForBlock(partition);
   }
 

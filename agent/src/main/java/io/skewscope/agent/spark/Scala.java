@@ -67,7 +67,7 @@ public final class Scala {
 
   /** A list that is a {@code Seq} to both Scala versions. */
   @SuppressWarnings("unchecked") // Nil is a list of anything.
-  static Object toSeq(List<?> items) {
+  public static Object toSeq(List<?> items) {
     var seq = (scala.collection.immutable.List<Object>) (Object) Nil$.MODULE$;
     for (int i = items.size() - 1; i >= 0; i--) {
       seq = new $colon$colon<>(items.get(i), seq);

@@ -52,7 +52,7 @@ public final class Terminal {
   /** A fix in words, and as options of spark-submit where those are safe. */
   public void fix(int indent, Fix fix) {
     paragraph(Style.FIX, indent, "Fix: " + fix.summary());
-    if (!fix.confOptions().isEmpty()) {
+    if (!fix.confOptions().isEmpty() && fix.technique() == Fix.Technique.SETTINGS) {
       line(
           Style.DIM,
           indent,

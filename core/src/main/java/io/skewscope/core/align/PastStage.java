@@ -115,7 +115,7 @@ public record PastStage(
     return identity.fingerprint();
   }
 
-  /** Whether AQE split skew in it. */
+  /** Whether AQE or the extension split skew in it. */
   public boolean split() {
     return findings.contains(Kind.HANDLED_SKEW);
   }

@@ -27,6 +27,7 @@ public enum Setting {
   PUSH_TIMEOUT("pushgateway.timeout", "5s"),
   SKEW_THRESHOLD("skew.threshold", "64m"),
   SKEW_FACTOR("skew.factor", "2.5"),
+  EXTENSION_ENABLED("extension.enabled", "true"),
   STRAGGLER_MIN_DELAY("straggler.minDelay", "10s"),
   STRAGGLER_FACTOR("straggler.factor", "2.5"),
   DELAY_MIN_WAIT("delay.minWait", "10s"),

@@ -36,6 +36,7 @@ import io.skewscope.core.event.Event.StageInspected;
 import io.skewscope.core.event.Event.StageSubmitted;
 import io.skewscope.core.event.Event.TaskEnded;
 import io.skewscope.core.event.Event.TaskStarted;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.TaskOutcome;
 import io.skewscope.core.report.Ending;
 import io.skewscope.core.report.Finding;
@@ -157,6 +158,8 @@ public final class Engine {
     handlers.on(
         QueryInspected.class,
         live -> queries.inform(live.executionId(), query -> query.inspected(live.query())));
+    handlers.on(
+        Recut.class, recut -> queries.inform(recut.executionId(), query -> query.recut(recut)));
     handlers.on(DriverMetrics.class, this::driverMetrics);
     handlers.on(QueryEnded.class, this::queryEnded);
   }

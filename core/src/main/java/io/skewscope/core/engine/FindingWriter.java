@@ -136,8 +136,7 @@ record FindingWriter(
   }
 
   private Fix fixOf(Remedy remedy) {
-    FixDraft draft = FixDraft.of(remedy, context, plan);
-    return draft.write(draft.needs());
+    return FixDraft.fixOf(remedy, context, plan);
   }
 
   private String redact(String text) {

@@ -28,7 +28,7 @@ record FixFitter(List<Finding> planned, List<StageRow> stages, boolean sawAllWor
 
   private Fix fit(Finding finding, Fix fix) {
     if (!(fix.draft() instanceof FixDraft draft) || draft.needs().isEmpty()) {
-      return fix.fitted(false, "");
+      return fix.fitted(Boolean.TRUE.equals(fix.safeAsConf()), "");
     }
     boolean inPlan = planned.stream().anyMatch(one -> one.id().equals(finding.id()));
     Changes values = draft.needs();

@@ -19,6 +19,7 @@ public final class JobProperties {
         || key.equals(AqeSettings.COMBINE_AGGREGATES)
         || key.startsWith("spark.sql.files.maxPartition")
         || key.equals("spark.sql.shuffle.partitions")
+        || key.equals("spark.sql.extensions")
         || key.endsWith(".bucketing.enabled")
         || key.startsWith("spark.sql.iceberg.advisory")
         || key.startsWith("spark.databricks.adaptive.")

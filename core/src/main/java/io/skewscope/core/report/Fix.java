@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One thing to do about a finding.
  *
  * @param settings all that it needs
- * @param safeAsConf whether giving them to spark-submit cures it, and changes no other query; null
+ * @param safeAsConf whether giving them to spark-submit cures it, and harms no other query; null
  *     for a fix that was never fitted to the others of its run, as in an older report
  * @param sql statements that take the place of the job's step; null unless they are sure to
  * @param pyspark the same for DataFrames
@@ -32,6 +32,7 @@ public record Fix(
   /** How the fix works. */
   public enum Technique {
     SETTINGS,
+    EXTENSION,
     ROUTE_AROUND,
     BROADCAST,
     SALT,
@@ -47,7 +48,11 @@ public record Fix(
     COMPACT,
     /** Needs a decision that only the job's owner can make, so it comes without code. */
     @JsonEnumDefaultValue
-    MANUAL
+    MANUAL;
+
+    public boolean leavesQueryAsItIs() {
+      return this == SETTINGS || this == EXTENSION;
+    }
   }
 
   /** What a fix is written from. Only the engine looks inside. */
@@ -55,7 +60,7 @@ public record Fix(
 
   /** Each as {@code key=value}; empty unless settings alone are the cure. */
   public List<String> curingSettings() {
-    return technique == Technique.SETTINGS
+    return technique.leavesQueryAsItIs()
         ? new TreeMap<>(settings).entrySet().stream().map(Object::toString).toList()
         : List.of();
   }

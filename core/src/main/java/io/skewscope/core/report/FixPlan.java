@@ -60,7 +60,7 @@ public record FixPlan(double savedSeconds, Map<String, String> conf, List<Step> 
           && fix.technique() != Fix.Technique.MANUAL
           && chosen.size() < MAX_STEPS
           && (one.kind() == Kind.SKEW_FAILURE || one.tally().totalLostSeconds() >= 0.1)
-          && (fix.technique() == Fix.Technique.SETTINGS
+          && (fix.technique().leavesQueryAsItIs()
               || one.where().operatorId() == null
               || rewritten.add(one.source().executionId() + "/" + one.where().operatorId()))) {
         chosen.add(one);

@@ -25,6 +25,7 @@ public enum Reason {
   EXTRA_SHUFFLE(Kind.UNHANDLED_SKEW, "Hot partition that AQE declined to split", true),
 
   SPLIT(Kind.HANDLED_SKEW, "AQE split a hot partition"),
+  CURED(Kind.HANDLED_SKEW, "The extension cut up a task that was too large"),
 
   DATA_SKEW(Kind.STRAGGLER, "Slow task with more data than the other tasks"),
   INPUT_SKEW(Kind.STRAGGLER, "Slow task with a large input"),

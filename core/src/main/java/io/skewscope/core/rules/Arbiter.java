@@ -146,7 +146,8 @@ public final class Arbiter {
           rule(Reason.EXECUTOR_LOST, WholeStageRules::dying));
 
   private static final List<Rule<WholeStage, ?>> SPLITS =
-      List.of(rule(Reason.SPLIT, WholeStageRules::split));
+      List.of(
+          rule(Reason.CURED, ExtensionRules::cured), rule(Reason.SPLIT, WholeStageRules::split));
 
   private static final List<Rule<WholeStage, ?>> MACHINES =
       List.of(rule(Reason.SLOW_EXECUTOR, WholeStageRules::slowMachines, Tip.REPLACE_MACHINE));
@@ -218,8 +219,10 @@ public final class Arbiter {
   }
 
   private static Decision ofHotTasks(Skew skew, List<HotTask> tasks) {
-    return Decision.of(
-        Rule.all(HOT_PARTITION, skew), LateTasks.hot(skew.hot().stage(), tasks), tasks.get(0));
+    StageView stage = skew.hot().stage();
+    return ExtensionRules.advise(
+        stage,
+        Decision.of(Rule.all(HOT_PARTITION, skew), LateTasks.hot(stage, tasks), tasks.get(0)));
   }
 
   private static Decision ofDyingTask(Rule.Match dying, Decision skew) {
@@ -295,7 +298,7 @@ public final class Arbiter {
       // The longest may yet turn out to be a straggler.
       return all;
     }
-    all.add(Decision.of(List.of(few), LateTasks.busy(busy), busy));
+    all.add(ExtensionRules.advise(stage, Decision.of(List.of(few), LateTasks.busy(busy), busy)));
     return all;
   }
 

@@ -10,12 +10,13 @@ import io.skewscope.core.rules.seen.Suspect;
 import io.skewscope.core.rules.seen.Symptom;
 import io.skewscope.core.stage.TaskRun;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is wrong and what to do, as data.
  *
- * @param reasons one for each cause. The first is the finding's; the others also stand in the way.
+ * @param reasons those of its causes. The first is the finding's; the others also stand in the way.
  * @param remedies the best first
  * @param symptom null where the cause tells all that was seen
  */
@@ -35,6 +36,16 @@ public record Decision(
         matches.get(0).remedies().get(),
         late,
         symptom);
+  }
+
+  Decision preferring(Remedy best) {
+    List<Remedy> all = Stream.concat(Stream.of(best), remedies.stream()).toList();
+    return new Decision(kind, reasons, causes, all, late, symptom);
+  }
+
+  Decision alsoBecause(Cause further) {
+    List<Cause> all = Stream.concat(causes.stream(), Stream.of(further)).toList();
+    return new Decision(kind, reasons, all, remedies, late, symptom);
   }
 
   /** That of the late tasks, as far as the first remedy would cure it. */

@@ -4,6 +4,7 @@ import io.skewscope.core.config.AqeSettings;
 import io.skewscope.core.config.Thresholds;
 import io.skewscope.core.event.FileRead;
 import io.skewscope.core.event.KeyShare;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.event.StageKey;
 import io.skewscope.core.plan.Join;
@@ -13,9 +14,11 @@ import io.skewscope.core.plan.StagePlan;
 import io.skewscope.core.plan.TableFormat;
 import io.skewscope.core.report.State;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +87,7 @@ public record StageView(
    * @param sampledKeys by task
    * @param writerMillis the task time of the stage that last updated a metric
    * @param mapOutputsLost whether its query has lost an executor, and run a stage again for that
+   * @param recuts what the extension made of its query's stages, the latest first
    */
   public record Inputs(
       List<ShuffleRead> reads,
@@ -91,7 +95,8 @@ public record StageView(
       Map<Long, Long> totals,
       Map<Integer, List<KeyShare>> sampledKeys,
       LongUnaryOperator writerMillis,
-      boolean mapOutputsLost) {}
+      boolean mapOutputsLost,
+      List<Recut> recuts) {}
 
   public Thresholds thresholds() {
     return context.thresholds();
@@ -132,6 +137,32 @@ public record StageView(
     return plan == null
         ? List.of()
         : plan.operators().stream().filter(one -> one.kind() == kind).toList();
+  }
+
+  /** What the extension made of the branch's input, or would have; null if it saw no skew. */
+  public @Nullable Recut recutOf(BranchView branch) {
+    if (inputs.recuts().isEmpty()) {
+      return null;
+    }
+    Set<Long> read = new HashSet<>();
+    if (branch.predicted() != null) {
+      branch.predicted().inputs().forEach(input -> read.add(input.read().metricId()));
+    } else if (branches.size() == 1) {
+      for (Operator exchange : operators(OperatorKind.EXCHANGE)) {
+        Operator.Reader reader = exchange.reader();
+        read.addAll((reader == null ? exchange.metrics() : reader.metrics()).values());
+      }
+    }
+    return inputs.recuts().stream()
+        .filter(recut -> read.containsAll(recut.metricIds()))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether the extension has sized the branch's tasks, and left none too large. */
+  public boolean isCured(BranchView branch) {
+    Recut recut = recutOf(branch);
+    return recut != null && recut.cured();
   }
 
   /** The shuffle bytes of a task: what it has read or, while it runs, is going to. */

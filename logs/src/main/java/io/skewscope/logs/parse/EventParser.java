@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.skewscope.core.event.CountsChoice;
 import io.skewscope.core.event.Event;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.text.Words;
 import java.io.IOException;
 import java.util.HashMap;
@@ -78,6 +79,7 @@ final class EventParser {
       case SQL + "SQLAdaptiveExecutionUpdate" -> line.read(QueryFields::new).planChanged();
       case SQL + "DriverAccumUpdates" -> line.read(QueryFields::new).driverMetrics();
       case SQL + "SQLExecutionEnd" -> queryEnded(line);
+      case Recut.SPARK_EVENT -> line.read(RecutFields::read);
       case "SparkListenerExecutorAdded" -> application(line).executorAdded();
       case "SparkListenerExecutorRemoved" -> application(line).executorRemoved();
       case "SparkListenerEnvironmentUpdate" -> application(line).configured();

@@ -4,6 +4,7 @@ import io.skewscope.core.config.AqeSettings;
 import io.skewscope.core.event.Event.QueryStarted;
 import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.PlanNode;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.plan.LiveQuery;
 import io.skewscope.core.plan.Operator;
@@ -44,6 +45,7 @@ public final class QueryTracker {
   private LiveQuery live = LiveQuery.NONE;
   private @Nullable QueryTracker command;
   private long planVersion;
+  private List<Recut> recuts = List.of();
   private boolean lostMapOutputs;
   private @Nullable Origin lastStage;
 
@@ -89,6 +91,18 @@ public final class QueryTracker {
   public void driverMetrics(OperatorCounts values) {
     postedSizes.add(values);
     addTotals(values);
+  }
+
+  public void recut(Recut latest) {
+    // The listener's dry run also sees a stage that the extension has judged.
+    if (!latest.wouldCure()
+        || recuts.stream().noneMatch(known -> known.metricIds().equals(latest.metricIds()))) {
+      recuts = Stream.concat(Stream.of(latest), recuts.stream()).limit(MAX_UNFINISHED).toList();
+    }
+  }
+
+  List<Recut> recuts() {
+    return recuts;
   }
 
   /** Notes the RDD that a stage computes, and when an executor was last removed. */

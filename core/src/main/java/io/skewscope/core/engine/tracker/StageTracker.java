@@ -350,7 +350,8 @@ public final class StageTracker {
             query == null ? Map.of() : query.totals(),
             withSampledKeys ? Map.copyOf(sampledKeys) : Map.of(),
             query == null ? id -> 0 : query::taskMillisOf,
-            query != null && query.lostMapOutputs()),
+            query != null && query.lostMapOutputs(),
+            query == null ? List.of() : query.recuts()),
         Map.copyOf(fatalAttempts),
         setbacks(),
         heartbeatPairs.view());

@@ -30,7 +30,7 @@ final class AddedTasks {
 
   private static long count(Remedy remedy, HotPartition hot) {
     long mergedAway = Math.max(0, hot.shuffle().partitions() - hot.branch().branch().tasks());
-    if (remedy instanceof Remedy.Split || remedy instanceof Remedy.Rebalance) {
+    if (remedy.splitsPartition() || remedy instanceof Remedy.Rebalance) {
       return Math.max(0, remedy.pieces() - 1);
     } else if (remedy.settings().values().containsKey(SparkSetting.MERGING)) {
       return mergedAway;

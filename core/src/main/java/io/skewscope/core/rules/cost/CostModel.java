@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.skewscope.core.stage.BranchView;
 import io.skewscope.core.stage.Neighbour;
+import io.skewscope.core.stage.SlotTime;
 import io.skewscope.core.stage.StageView;
 import io.skewscope.core.stage.TaskRun;
 import java.util.List;
@@ -136,7 +137,7 @@ public final class CostModel {
 
   private boolean matters(long millis, long finish) {
     return millis > stage.thresholds().minDelayMillis()
-        && millis > (finish - stage.submitted()) / 10;
+        && millis > (finish - stage.submitted()) * SlotTime.SHARE_THAT_MATTERS;
   }
 
   /** The stage's finish with only these delays. */
@@ -153,8 +154,7 @@ public final class CostModel {
     if (cured.stream().allMatch(delay -> delay.spread() == null)) {
       return finish;
     }
-    // The last piece seldom ends with the others: on average half of one is left over.
-    long leftOver = piece * (slots - 1) / slots / 2;
+    long leftOver = SlotTime.leftOver(piece, slots);
     long done = timeFor(work + cured.stream().mapToLong(Delay::changeOfWork).sum()) + leftOver;
     long stillLate = stillLate(present, firstLaunch + longestOrdinary);
     return Math.min(

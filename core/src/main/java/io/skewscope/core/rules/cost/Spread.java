@@ -68,7 +68,7 @@ public record Spread(long pieces, long addedMillis) {
             : Math.max(8, (long) PIECES_PER_SLOT * hot.stage().slots());
     HotPartition other = hot.otherSide();
     double added = 0;
-    if (remedy instanceof Remedy.Split && other != null) {
+    if (remedy.splitsPartition() && other != null) {
       double bytes = other.input().bytes();
       // Reading and sorting a row is taken to cost what writing it to the shuffle did.
       added =

@@ -1,5 +1,7 @@
 package io.skewscope.core.rules.remedy;
 
+import io.skewscope.core.config.ExtensionSettings;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.plan.Join;
 import io.skewscope.core.plan.Operator;
 import io.skewscope.core.plan.Side;
@@ -24,6 +26,11 @@ public sealed interface Remedy {
     return 0;
   }
 
+  /** Whether each of those tasks reads the partition of the join's other side. */
+  default boolean splitsPartition() {
+    return this instanceof Split || (this instanceof LoadExtension load && load.cut().split());
+  }
+
   /** The candidates that are not null, in their order. */
   static List<Remedy> those(@Nullable Remedy... candidates) {
     return Stream.of(candidates).filter(Objects::nonNull).toList();
@@ -40,6 +47,14 @@ public sealed interface Remedy {
   /** Has AQE split this partition, and with {@code alsoEarlier} that of the join before. */
   record Split(HotPartition hot, Changes settings, long pieces, boolean alsoEarlier)
       implements BySettings {}
+
+  /** Has the extension cut the task up in this way. */
+  record LoadExtension(ExtensionSettings job, Recut.Pieces cut) implements Remedy {
+    @Override
+    public long pieces() {
+      return Math.max(2, Math.round((double) cut.bytes() / Math.max(1, cut.mostBytes())));
+    }
+  }
 
   /** Has AQE broadcast a side of this size. */
   record AutoBroadcast(Join join, Side small, long bytes, Changes settings) implements BySettings {}

@@ -33,7 +33,7 @@ public final class SkewDetector {
     Map<Integer, HotTask> hot = new HashMap<>();
     for (BranchView branch : stage.branches()) {
       PredictedLoad predicted = branch.predicted();
-      if (predicted != null) {
+      if (predicted != null && !stage.isCured(branch)) {
         predicted(stage, branch, predicted).forEach(task -> hot.put(task.partition(), task));
       }
       if (predicted == null || predicted.has(ShuffleRead.Sizes.AVERAGED)) {

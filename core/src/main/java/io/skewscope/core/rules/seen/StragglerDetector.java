@@ -71,7 +71,7 @@ public final class StragglerDetector {
     return tasks.stream().mapToLong(TaskRun::millis).sorted().toArray();
   }
 
-  /** AQE gave it more of the ordinary partitions than it gave the last task, and it keeps pace. */
+  /** AQE's merging or the extension gave it more than the median task, and it keeps pace. */
   private static boolean onlyMergesMore(
       StageView stage, BranchView branch, TaskRun task, long median) {
     PredictedLoad load = branch.predicted();
@@ -82,6 +82,6 @@ public final class StragglerDetector {
     LongPredicate standsOut = bytes -> bytes > 2 * load.peerMedianBytes();
     return standsOut.test(load.bytesOf(task.partition()))
         && !stage.thresholds().straggles(task.millis(), (long) (median * share))
-        && Merging.explains(stage, load, task.partition(), standsOut);
+        && (stage.isCured(branch) || Merging.explains(stage, load, task.partition(), standsOut));
   }
 }

@@ -11,6 +11,7 @@ import io.skewscope.core.rules.Cause;
 import io.skewscope.core.rules.Collision;
 import io.skewscope.core.rules.DataRules;
 import io.skewscope.core.rules.DelayRules;
+import io.skewscope.core.rules.ExtensionRules;
 import io.skewscope.core.rules.FewTaskRules;
 import io.skewscope.core.rules.FileRules;
 import io.skewscope.core.rules.MachineRules;
@@ -47,6 +48,10 @@ final class CauseWords {
           dying.attempts().outOfMemory() ? "run out of memory" : "lost its executor",
           deaths == 1 ? "once" : deaths + " times");
       out.measure("failedAttempts", deaths);
+    } else if (cause instanceof ExtensionRules.Cured cured) {
+      ExtensionWords.tell(cured, out);
+    } else if (cause instanceof ExtensionRules.Left left) {
+      ExtensionWords.tell(left, out);
     } else if (cause instanceof WholeStageRules.SplitByAqe aqe) {
       int partitions = aqe.splits().stream().mapToInt(SplitDetector.Split::partitions).sum();
       int pieces = aqe.splits().stream().mapToInt(SplitDetector.Split::pieces).sum();

@@ -5,6 +5,8 @@ import static io.skewscope.core.text.Words.count;
 import static io.skewscope.core.text.Words.millis;
 import static java.util.Objects.requireNonNull;
 
+import io.skewscope.core.config.ExtensionSettings;
+import io.skewscope.core.plan.OperatorKind;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.HotKey;
 import io.skewscope.core.report.TaskPoint;
@@ -111,6 +113,11 @@ public final class Explanation {
       lacks(
           hot.input().partitions() == null,
           "the sizes of the original partitions and of their map outputs, which only the attached agent sees: the median is an estimate, and an unsplittable block (one very large map output) would go unseen");
+      lacks(
+          hot.input().partitions() == null
+              && hot.feeds(OperatorKind.SHUFFLED_JOIN)
+              && !ExtensionSettings.read(hot.stage().context().sparkSettings()).isLoaded(),
+          "whether Skewscope's extension would cure it with no change to the job, which only the attached agent can tell");
     } else if (decision.symptom() instanceof Suspect worst) {
       TaskRun task = worst.task();
       long peers = worst.straggler().peerMedianMillis();

@@ -1,5 +1,6 @@
 package io.skewscope.core.rules.words;
 
+import io.skewscope.core.config.ExtensionSettings;
 import io.skewscope.core.fix.Code;
 import io.skewscope.core.fix.ScopedSettings;
 import io.skewscope.core.plan.Fingerprint;
@@ -29,8 +30,26 @@ public record FixDraft(
     String query)
     implements Fix.Draft {
 
-  /** Drafts it, with its text redacted. */
-  public static FixDraft of(Remedy remedy, JobContext context, @Nullable Plan plan) {
+  /** The fix as it would be were it the run's only one, with its text redacted. */
+  public static Fix fixOf(Remedy remedy, JobContext context, @Nullable Plan plan) {
+    if (remedy instanceof Remedy.LoadExtension load) {
+      return new Fix(
+          Fix.Technique.EXTENSION,
+          ExtensionWords.of(load),
+          Map.of(ExtensionSettings.KEY, context.redactor().redact(load.job().withOurs())),
+          // A list that the job sets in its code would win over a --conf.
+          load.job().named().isEmpty(),
+          null,
+          null,
+          null,
+          "No code is given, because the query stays as it is.",
+          null);
+    }
+    FixDraft draft = of(remedy, context, plan);
+    return draft.write(draft.needs());
+  }
+
+  private static FixDraft of(Remedy remedy, JobContext context, @Nullable Plan plan) {
     RemedyCode made = RemedyCode.of(remedy);
     Code code = made.code();
     if (code.missing() == Code.Missing.STEP_UNKNOWN && (plan == null || !plan.isLive())) {

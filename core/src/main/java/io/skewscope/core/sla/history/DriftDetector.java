@@ -48,7 +48,7 @@ public final class DriftDetector {
             new Drift(
                 Drift.Trend.SPLIT_LOST,
                 finding.id(),
-                "AQE split this stage's skew in the last run, and not in this one (%s)."
+                "This stage's skew was split in the last run, and not in this one (%s)."
                     .formatted(Words.of(finding.reason())),
                 null));
       } else if (last != null) {
