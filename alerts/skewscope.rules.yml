@@ -327,7 +327,7 @@ groups:
             {{- else }}Warn those who need the output.{{ end }}
           fix: >-
             {{ with printf "skewscope:fix{pipeline=%q,run_id=%q} and on (pipeline, run_id, app_id, kind, reason) skewscope:risk" $labels.pipeline $labels.run_id | query -}}
-            {{ with . | first | label "settings" }}Set {{ . }} as the report shows, so that no other query changes.{{ else }}The run's report describes the fix.{{ end }}
+            {{ with . | first | label "settings" }}Set {{ . }} {{ if match "^spark.sql.extensions=" . }}when you submit the job. The query needs no change.{{ else }}as the report shows, so that no other query changes.{{ end }}{{ else }}The run's report describes the fix.{{ end }}
             {{- else }}No fix is known for most of the delay.{{ end }}
           finding_url: >-
             {{ with printf "skewscope:risk{pipeline=%q,run_id=%q,kind!='none'}" $labels.pipeline $labels.run_id | query -}}
@@ -410,7 +410,7 @@ groups:
           action: Remove the cause before the next run.
           fix: &costliest_fix >-
             {{ with printf "skewscope:fix{pipeline=%q,run_id=%q} and on (pipeline, run_id, app_id, kind, reason) skewscope:costliest" $labels.pipeline $labels.run_id | query -}}
-            {{ with . | first | label "settings" }}Set {{ . }} as the report shows, so that no other query changes.{{ else }}The run's report describes the fix.{{ end }}
+            {{ with . | first | label "settings" }}Set {{ . }} {{ if match "^spark.sql.extensions=" . }}when you submit the job. The query needs no change.{{ else }}as the report shows, so that no other query changes.{{ end }}{{ else }}The run's report describes the fix.{{ end }}
             {{- else }}No fix is known.{{ end }}
           finding_url: &costliest_url >-
             {{ with printf "skewscope:costliest{pipeline=%q,run_id=%q}" $labels.pipeline $labels.run_id | query -}}
@@ -460,7 +460,7 @@ groups:
           action: Rerun with the fix. A retry without it reads the same partition and fails again.
           fix: &finding_fix >-
             {{ with printf "skewscope:fix{pipeline=%q,run_id=%q,kind=%q,reason=%q}" $labels.pipeline $labels.run_id $labels.kind $labels.reason | query -}}
-            {{ with . | first | label "settings" }}Set {{ . }} as the report shows, so that no other query changes.{{ else }}The run's report describes the fix.{{ end }}
+            {{ with . | first | label "settings" }}Set {{ . }} {{ if match "^spark.sql.extensions=" . }}when you submit the job. The query needs no change.{{ else }}as the report shows, so that no other query changes.{{ end }}{{ else }}The run's report describes the fix.{{ end }}
             {{- else }}No fix is known.{{ end }}
           finding_url: &finding_url >-
             {{ query "skewscope:links" | first | label "runbooks" | reReplaceAll "[^/]+$" "findings" -}}
@@ -685,7 +685,7 @@ groups:
         annotations:
           summary: "Skew in {{ $labels.pipeline }} is getting worse from run to run"
           cause: >-
-            {{ if eq $labels.trend "split_lost" }}AQE no longer splits a partition that it used to.
+            {{ if eq $labels.trend "split_lost" }}A skewed partition that used to be split no longer is.
             {{- else }}A hot partition keeps growing.{{ end }}
           time_left: *time_left
           action: *fix_later

@@ -184,7 +184,7 @@ tests:
           - exp_labels: {pipeline: scraped, run_id: a, team: t, severity: ticket, trend: split_lost}
             exp_annotations:
               summary: Skew in scraped is getting worse from run to run
-              cause: AQE no longer splits a partition that it used to.
+              cause: A skewed partition that used to be split no longer is.
               time_left: No deadline is set.
               action: Apply the report's fix before the next run.
               fix: Set a=1m b=2 as the report shows, so that no other query changes.

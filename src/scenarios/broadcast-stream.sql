@@ -1,7 +1,7 @@
 -- AQE turns the join into a broadcast, but reads the hot side by key.
 -- expect: unhandled_skew/below_threshold
 -- oldest: unhandled_skew/broadcast_stream
--- fixes: settings, broadcast, spread_input
+-- fixes: extension, settings, broadcast, spread_input
 SET spark.sql.adaptive.autoBroadcastJoinThreshold=4m;
 SET spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=64m;
 SET spark.sql.adaptive.localShuffleReader.enabled=false;

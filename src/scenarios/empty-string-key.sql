@@ -1,7 +1,7 @@
 -- An empty string stands for no account, in a null-safe join.
 -- expect: unhandled_skew/skew_join_disabled
 -- key: ''
--- fixes: settings, route_around
+-- fixes: extension, settings, route_around
 SET spark.sql.shuffle.partitions=100;
 SET spark.sql.adaptive.skewJoin.enabled=false;
 CREATE TEMP VIEW left_input AS SELECT * FROM orders;

@@ -1,7 +1,7 @@
 -- The hot partition is far above the median, but under twice the size that AQE merges the others to.
 -- expect: unhandled_skew/below_threshold
 -- hot: among merged
--- fixes: settings
+-- fixes: extension, settings
 SET spark.sql.shuffle.partitions=200;
 SET spark.sql.adaptive.advisoryPartitionSizeInBytes=1m;
 SET spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=4m;

@@ -1,6 +1,6 @@
 -- A join whose hot task takes two minutes, long enough to miss a deadline. Split, it takes seconds.
 -- expect: unhandled_skew/below_threshold
--- fixes: settings
+-- fixes: extension, settings
 -- needs: stack
 -- scale: factory
 -- then: SELECT note, name, pause(3000, order_id + id) AS score FROM result

@@ -1,7 +1,7 @@
 -- Most rows of a left join have a NULL key, and all NULLs hash to one partition.
 -- expect: unhandled_skew/below_threshold
 -- key: null
--- fixes: settings, route_around
+-- fixes: extension, settings, route_around
 SET spark.sql.shuffle.partitions=200;
 SET spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=16m;
 CREATE TEMP VIEW left_input AS SELECT * FROM orders;

@@ -1,5 +1,6 @@
 -- The hot key shares its partition with 0, which a filter has taken out.
 -- expect: unhandled_skew/below_threshold
+-- fixes: extension
 -- key: none
 SET spark.sql.shuffle.partitions=4;
 SET spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=64m;

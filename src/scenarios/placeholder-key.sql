@@ -1,7 +1,7 @@
 -- -1 stands for an unknown seller, and has a row on the other side.
 -- expect: unhandled_skew/skew_join_disabled
 -- key: -1
--- fixes: settings, route_around
+-- fixes: extension, settings, route_around
 SET spark.sql.shuffle.partitions=100;
 SET spark.sql.adaptive.skewJoin.enabled=false;
 CREATE TEMP VIEW left_input AS SELECT * FROM orders;

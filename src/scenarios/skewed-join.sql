@@ -1,7 +1,7 @@
 -- A join in which one user has 70% of the rows. The hot partition is about 80 MiB, so under Spark's
 -- factory settings AQE leaves it to one task. A pause on each row stands in for costly work.
 -- expect: unhandled_skew/below_threshold
--- fixes: settings
+-- fixes: extension, settings
 -- scale: factory
 -- then: SELECT page, name, pause(22, view_id + id) AS score FROM result
 SET spark.sql.autoBroadcastJoinThreshold=-1;

@@ -97,6 +97,26 @@ def names(findings: list[Any]) -> list[str]:
     return [f"{one['kind']}/{one['reason']}" for one in findings]
 
 
+# Each has a join whose hot side AQE leaves whole, and runs with the extension and without.
+BY_COUNTRY = "(SELECT id % 12 AS country, count(*) AS n FROM range(0, 1200, 1, 2) GROUP BY 1)"
+SKEWED_JOINS = {
+    "insert": [CREATE, f"INSERT INTO {{table}} SELECT o.id + c.n, o.country, o.note FROM ({ORDERS}) o JOIN {BY_COUNTRY} c ON o.country = c.country"],
+    "partitioned insert": [PARTITIONED, f"INSERT INTO {{table}} SELECT o.id + c.n, o.country, o.note FROM ({ORDERS}) o JOIN {BY_COUNTRY} c ON o.country = c.country"],
+    "merge": [CREATE, FILL, MERGE_BY_HOT_KEY],
+}
+
+for case, steps in SKEWED_JOINS.items():
+    spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
+    tables = []
+    for enabled in ("false", "true"):
+        spark.conf.set("spark.skewscope.extension.enabled", enabled)
+        began = report()["application"]["asOf"]
+        tables.append(run(f"{case} {enabled}", steps, [])[1])
+    cured = any(one["reason"] == "cured" and one["lastSeenAt"] > began for one in report()["findings"])
+    print("@" + json.dumps({"case": f"{case} with the extension", "same": tables[0] == tables[1], "cured": cured}), flush=True)
+    spark.conf.unset("spark.sql.autoBroadcastJoinThreshold")
+
+spark.conf.set("spark.skewscope.extension.enabled", "false")
 for case, steps in CASES.items():
     before, rows = run(case, steps, [])
     fixes = [one["fix"] for one in before if one["fix"]["pyspark"]]

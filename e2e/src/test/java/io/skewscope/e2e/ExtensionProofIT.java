@@ -46,7 +46,11 @@ class ExtensionProofIT {
         .onCluster()
         .conf("spark.jars", "")
         .conf("spark.extraListeners", "")
-        .conf("spark.shuffle.compress", "false");
+        // With so few rows, most of the time would go into buffers and into the text of plans.
+        .conf("spark.shuffle.compress", "false")
+        .conf("spark.buffer.pageSize", "128k")
+        .conf("spark.sql.ui.explainMode", "simple")
+        .conf("spark.sql.maxPlanStringLength", "100");
   }
 
   @Test
@@ -147,7 +151,7 @@ class ExtensionProofIT {
 
   /** The method gives false or, after a "!", true. */
   private static Path without(String condition, Path jar) throws IOException {
-    String[] classAndMethod = condition.replace("!", "").split("\\.");
+    String[] classAndMethod = condition.replace("!", "").split("\\.", 2);
     return AlteredAgent.write(
         jar,
         Pattern.compile(".*/(extension|recut)/" + classAndMethod[0] + "\\.class"),

@@ -117,7 +117,8 @@ class LiveChainIT {
             "Stage \\d+: one task of a join has [\\d.]+ times the data .*size threshold\\)\\.");
     assertThat(text.path("action").asText()).containsIgnoringCase("rerun");
     assertThat(text.path("time_left").asText()).endsWith("s to the deadline");
-    assertThat(text.path("fix").asText()).contains("skewedPartitionThresholdInBytes=");
+    assertThat(text.path("fix").asText())
+        .startsWith("Set spark.sql.extensions=io.skewscope.SkewExtension when you submit the job.");
     assertThat(URI.create(text.path("dashboard_url").asText()).getRawQuery())
         .startsWith("var-pipeline=" + URLEncoder.encode(LATE, UTF_8) + "&")
         .contains("&var-app_id=local-", "&var-run_id=local-")

@@ -79,7 +79,7 @@ class PySparkFixesIT {
     assertThat(techniques)
         .containsAll(
             Stream.of(Fix.Technique.values())
-                .filter(t -> t != Fix.Technique.MANUAL)
+                .filter(t -> t != Fix.Technique.MANUAL && t != Fix.Technique.EXTENSION)
                 .map(Words::of)
                 .toList());
   }

@@ -45,7 +45,7 @@ final class ScenarioRuns {
    */
   private static int runOrder(Scenario scenario) {
     String expected = scenario.header("expect");
-    if (expected.matches(".*(skew_failure|lost_map_outputs|blind_statistics).*")) {
+    if (expected.matches(".*(skew_failure|lost_map_outputs|blind_statistics|cured).*")) {
       return 2;
     }
     return expected.contains("lost_executor") ? 1 : 0;

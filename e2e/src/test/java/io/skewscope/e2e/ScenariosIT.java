@@ -68,6 +68,12 @@ class ScenariosIT {
             before,
             after,
             ScenarioRuns.findings(job.report(after), description));
+        if (technique.equals("extension")) {
+          assertThat(ScenarioRuns.findings(job.report(after), description))
+              .as(description)
+              .extracting(ScenarioRuns::verdict)
+              .contains("handled_skew/cured");
+        }
       }
     }
   }

@@ -28,6 +28,9 @@ class TableFormatsIT {
             .conf("spark.skewscope.straggler.minDelay", "3s")
             .conf("spark.sql.files.minPartitionNum", "8");
     settings.forEach(submit::conf);
+    submit.conf(
+        "spark.sql.extensions",
+        settings.get("spark.sql.extensions") + ",io.skewscope.SkewExtension");
     List<String> program = List.of(Distribution.program("table_formats.py").toString(), format);
     try (SparkJob job = new SparkJob(submit, submit.submission("spark-submit", program).start())) {
       job.awaitCleanExit();
@@ -38,6 +41,11 @@ class TableFormatsIT {
         JsonNode one = Project.JSON.readTree(line.substring(line.indexOf('{')));
         cases.put(one.path("case").asText(), one);
       }
+      for (String write : List.of("insert", "partitioned insert", "merge")) {
+        JsonNode one = cases.get(write + " with the extension");
+        assertThat(one.path("same").asBoolean()).as("%s", one).isTrue();
+      }
+      assertThat(cases.get("insert with the extension").path("cured").asBoolean()).isTrue();
       return cases;
     }
   }

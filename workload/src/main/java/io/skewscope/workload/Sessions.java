@@ -32,6 +32,9 @@ final class Sessions implements AutoCloseable {
     atStartUp
         .keySet()
         .removeIf(key -> key.startsWith("spark.sql.") && !key.equals("spark.sql.extensions"));
+    if (scenario.header("needs").equals("extension")) {
+      atStartUp.put("spark.sql.extensions", "io.skewscope.SkewExtension");
+    }
     SparkSession spark = context(atStartUp).newSession();
     Functions.register(spark);
     Session session = new Session(spark, scenario, scratch);

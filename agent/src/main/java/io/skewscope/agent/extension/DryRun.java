@@ -31,8 +31,7 @@ public final class DryRun {
         boolean mayRepartition =
             !(node instanceof AdaptiveSparkPlanExec query) || mayChangeLastStage(query);
         return SQLConf$.MODULE$.withExistingConf(
-            stage.conf(),
-            () -> StageRecut.inQuery(stage, mayRepartition).cures(executionId).toList());
+            stage.conf(), () -> StageRecut.of(stage, executionId, mayRepartition).cures().toList());
       }
     }
     return List.of();

@@ -13,12 +13,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.SortExec;
@@ -35,10 +34,17 @@ final class Flows {
   /** By the id of a read, the sorts of the windows that its rows pass through. */
   private final Map<Integer, List<SortExec>> windowSorts = new HashMap<>();
 
+  private final DroppedRepartitions repartitions = new DroppedRepartitions();
+  private final Map<Integer, Optional<Obstacle>> againstRewriting = new HashMap<>();
+
   /** An operator in its place, without wrappers. */
   private record Place(SparkPlan node, @Nullable Place parent) {
     Stream<SparkPlan> above() {
       return Stream.iterate(parent, Objects::nonNull, Place::parent).map(Place::node);
+    }
+
+    boolean isBelowJoin() {
+      return above().anyMatch(one -> roleOf(one) == Role.SHUFFLED_JOIN);
     }
   }
 
@@ -62,6 +68,7 @@ final class Flows {
       return of(ProvenOperators.childrenOf(node).get(0), parent);
     }
     Place place = new Place(node, parent);
+    repartitions.note(node);
     List<List<Flow>> below =
         ProvenOperators.inputsOf(node).stream().map(child -> of(child, place)).toList();
     List<Flow> flows = below.stream().flatMap(List::stream).toList();
@@ -76,12 +83,12 @@ final class Flows {
                   nameOf(node),
                   ProvenOperators.typeOf((BaseJoinExec) node),
                   againstCopies(node, parts),
-                  flows.get(0),
-                  flows.get(1)));
+                  keyed(node, "leftKeys", flows.get(0)),
+                  keyed(node, "rightKeys", flows.get(1))));
     } else if (roleOf(node) == Role.SHUFFLED_JOIN) {
       unproven = Kind.UNPROVEN_OPERATOR.at("Union");
     } else {
-      flows = flows.stream().map(flow -> step(node, parts, flow)).toList();
+      flows = flows.stream().map(flow -> step(place, parts, flow)).toList();
     }
     Obstacle obstacle = unproven;
     return obstacle == null
@@ -89,9 +96,17 @@ final class Flows {
         : flows.stream().<Flow>map(flow -> new Flow.Unproven(obstacle, List.of(flow))).toList();
   }
 
-  private Flow step(SparkPlan node, List<Expression> parts, Flow input) {
+  /** A join works out the keys of a copied side once for each copy. */
+  private static Flow keyed(SparkPlan join, String keys, Flow side) {
+    List<Expression> parts = ProvenExpressions.partsOf(Scala.list(Expression.class, join, keys));
+    return new Flow.Step(nameOf(join), false, false, againstCopies(join, parts), side);
+  }
+
+  private Flow step(Place place, List<Expression> parts, Flow input) {
+    SparkPlan node = place.node();
     SortExec sort = roleOf(node) == Role.WINDOW ? TieBreak.sortOf(node) : null;
-    if (sort != null) {
+    // Only what is below a join can be copied.
+    if (sort != null && place.isBelowJoin()) {
       input
           .reads()
           .forEach(
@@ -114,7 +129,14 @@ final class Flows {
             inputs.size() - 1,
             input.sizes(),
             !origin.equals("ENSURE_REQUIREMENTS"),
-            () -> Upstream.againstRewriting((ShuffleExchangeExec) writer));
+            () ->
+                againstRewriting
+                    .computeIfAbsent(
+                        input.statistics().shuffleId(),
+                        id ->
+                            Optional.ofNullable(
+                                Upstream.againstRewriting((ShuffleExchangeExec) writer)))
+                    .orElse(null));
     if (!isSparksHashShuffle(writer)) {
       return new Flow.Unproven(Kind.UNPROVEN_OPERATOR.at(nameOf(writer)), List.of(read));
     }
@@ -138,7 +160,7 @@ final class Flows {
     return !origin.equals("ENSURE_REQUIREMENTS") && !origin.equals("REPARTITION_BY_COL");
   }
 
-  private static @Nullable Obstacle againstAnyCut(Place place, List<Expression> parts) {
+  private @Nullable Obstacle againstAnyCut(Place place, List<Expression> parts) {
     SparkPlan node = place.node();
     if (isUnproven(node)
         || writesBuckets(node)
@@ -190,31 +212,11 @@ final class Flows {
 
   /** A join stops reading one side when the other runs out, so it counts by how tasks are cut. */
   private static boolean observesBelowJoin(Place place) {
-    return ProvenOperators.is(place.node(), "CollectMetricsExec")
-        && place.above().anyMatch(node -> roleOf(node) == Role.SHUFFLED_JOIN);
+    return ProvenOperators.is(place.node(), "CollectMetricsExec") && place.isBelowJoin();
   }
 
-  /** Spark drops a repartition of a join's rows by the join's key, which only the query shows. */
-  private static boolean standsInForRepartition(Place place) {
-    LogicalPlan join =
-        roleOf(place.node()) == Role.SHUFFLED_JOIN
-            ? Scala.orNull(place.node().logicalLink())
-            : null;
-    return join != null
-        && place
-            .above()
-            .flatMap(node -> Stream.ofNullable(Scala.orNull(node.logicalLink())))
-            .anyMatch(above -> repartitions(above, join, false));
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Two equal joins may be in one query.
-  private static boolean repartitions(LogicalPlan from, LogicalPlan join, boolean onTheWay) {
-    return from == join
-        ? onTheWay
-        : Scala.list(LogicalPlan.class, from, "children").stream()
-            .anyMatch(
-                child ->
-                    repartitions(child, join, onTheWay || from instanceof RepartitionOperation));
+  private boolean standsInForRepartition(Place place) {
+    return roleOf(place.node()) == Role.SHUFFLED_JOIN && repartitions.follow(place.node());
   }
 
   private static @Nullable Obstacle againstCopies(SparkPlan node, List<Expression> parts) {

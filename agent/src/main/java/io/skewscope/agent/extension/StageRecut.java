@@ -22,6 +22,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
@@ -41,19 +43,19 @@ final class StageRecut {
   private record Branch(Flow flow, Reading reading) {}
 
   private final SparkPlan stage;
+  private final long executionId;
   private final Flows flows = new Flows();
   private final List<Branch> branches = new ArrayList<>();
 
-  private StageRecut(SparkPlan stage) {
+  private StageRecut(SparkPlan stage, long executionId) {
+    this.executionId = executionId;
     this.stage = stage;
   }
 
-  /**
-   * For a stage that this thread is about to run. Outside a SQL execution its rows go to an RDD,
-   * whose code may expect a key's rows in one partition.
-   */
+  /** For a stage that this thread is about to run. */
   static StageRecut of(SparkPlan stage, boolean mayRepartition) {
-    return executionIdOf(stage) == null ? new StageRecut(stage) : inQuery(stage, mayRepartition);
+    String executionId = stage.sparkContext().getLocalProperty(JobProperties.EXECUTION_ID);
+    return of(stage, executionId == null ? -1 : Long.parseLong(executionId), mayRepartition);
   }
 
   /**
@@ -61,11 +63,13 @@ final class StageRecut {
    *
    * @param mayRepartition false if something outside the stage relies on its partitions
    */
-  static StageRecut inQuery(SparkPlan stage, boolean mayRepartition) {
-    StageRecut recut = new StageRecut(stage);
+  static StageRecut of(SparkPlan stage, long executionId, boolean mayRepartition) {
+    StageRecut recut = new StageRecut(stage, executionId);
     long bytes = bytesReadBy(stage);
     Thresholds thresholds = bytes == 0 ? null : thresholdsOf(stage.conf());
-    if (thresholds == null || bytes <= Recutter.leastOfInterest(thresholds)) {
+    if (thresholds == null
+        || bytes <= Recutter.leastOfInterest(thresholds)
+        || !isOfBatchQuery(executionId)) {
       return recut;
     }
     SparkContext context = stage.sparkContext();
@@ -82,6 +86,15 @@ final class StageRecut {
       }
     }
     return recut;
+  }
+
+  /**
+   * Outside a SQL execution, rows go to an RDD, whose code may expect each key in one partition. In
+   * foreachBatch, such a job runs within the stream's own execution.
+   */
+  private static boolean isOfBatchQuery(long executionId) {
+    QueryExecution query = SQLExecution.getQueryExecution(executionId);
+    return query != null && !query.getClass().getSimpleName().equals("IncrementalExecution");
   }
 
   private static boolean isHandedOn(boolean mayRepartition) {
@@ -147,10 +160,10 @@ final class StageRecut {
   }
 
   /** What it would cure, were it applied. */
-  Stream<Recut> cures(long executionId) {
+  Stream<Recut> cures() {
     return branches.stream()
         .filter(branch -> branch.reading().left() == null)
-        .map(branch -> noticeOf(branch, executionId, Map.of()));
+        .map(branch -> noticeOf(branch, Map.of()));
   }
 
   /** Gives the stage with its new reads, and tells the listeners. */
@@ -174,9 +187,7 @@ final class StageRecut {
       }
     }
     SparkPlan changed = newReads.isEmpty() ? stage : rewrite(stage, newReads, tiedSorts);
-    long executionId = Long.parseLong(String.valueOf(executionIdOf(stage)));
-    for (Recut notice :
-        branches.stream().map(branch -> noticeOf(branch, executionId, newReads)).toList()) {
+    for (Recut notice : branches.stream().map(branch -> noticeOf(branch, newReads)).toList()) {
       SparkListenerRecut event = new SparkListenerRecut();
       event.recut = notice;
       stage.sparkContext().listenerBus().post(event);
@@ -202,7 +213,7 @@ final class StageRecut {
     return tiedSorts.contains(node) ? TieBreak.applyTo((SortExec) copy) : copy;
   }
 
-  private Recut noticeOf(Branch branch, long executionId, Map<SparkPlan, SparkPlan> newReads) {
+  private Recut noticeOf(Branch branch, Map<SparkPlan, SparkPlan> newReads) {
     List<ShuffleInput> inputs = branch.flow().reads().stream().map(flows::inputOf).toList();
     return new Recut(
         executionId,
@@ -212,9 +223,5 @@ final class StageRecut {
         newReads.containsKey(inputs.get(0).node()),
         branch.reading().left(),
         branch.reading().largest());
-  }
-
-  private static @Nullable String executionIdOf(SparkPlan stage) {
-    return stage.sparkContext().getLocalProperty(JobProperties.EXECUTION_ID);
   }
 }

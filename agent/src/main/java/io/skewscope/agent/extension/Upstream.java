@@ -9,6 +9,9 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.rdd.DeterministicLevel;
+import org.apache.spark.sql.execution.RDDScanExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
@@ -33,8 +36,9 @@ final class Upstream {
       List<SparkPlan> operators = new ArrayList<>();
       List<ShuffleExchangeExec> read = new ArrayList<>();
       collect(stages.pop(), operators, read);
+      boolean inAnyOrder = !read.isEmpty() || operators.stream().anyMatch(Upstream::hasSpilled);
       for (SparkPlan operator : operators) {
-        if (!repeatsItself(operator, !read.isEmpty())) {
+        if (!repeatsItself(operator, inAnyOrder)) {
           return Obstacle.Kind.RETRY_MAY_DIFFER.at(ProvenOperators.nameOf(operator));
         }
       }
@@ -45,11 +49,19 @@ final class Upstream {
 
   /** A source is trusted to give the same rows in the same order, as Spark itself trusts it. */
   private static boolean repeatsItself(SparkPlan operator, boolean inAnyOrder) {
+    if (operator instanceof RDDScanExec scan) {
+      return scan.rdd().outputDeterministicLevel().equals(DeterministicLevel.DETERMINATE());
+    }
     return ProvenOperators.childrenOf(operator).isEmpty()
         || (ProvenOperators.roleOf(operator) != Role.UNPROVEN
             && ProvenOperators.expressionsOf(operator).stream()
                 .allMatch(ProvenExpressions::ignoresItsTask)
             && (!inAnyOrder || ProvenOperators.ignoresOrder(operator)));
+  }
+
+  /** The order of rows that tie then depends on how much memory the task had. */
+  private static boolean hasSpilled(SparkPlan operator) {
+    return operator instanceof SortExec && operator.metrics().apply("spillSize").value() > 0;
   }
 
   private static void collect(

@@ -81,7 +81,8 @@ public final class ExtensionBenchmark {
         String sql = shape.statements().get(0).replaceAll("work\\(([^)]*)\\)", work.expression());
         if (!shape.name().matches(System.getProperty("shapes", ".*"))) {
           continue;
-        } else if (!shape.header("skew").equals("none")) {
+        }
+        if (!shape.header("skew").equals("none")) {
           compare(shape.name(), sql, work, best, extended);
         } else if (work.name().equals("computing")) {
           Pairs.compare(shape.name(), 5, with -> wallMillis(with ? extended : plain, sql, shape));

@@ -20,6 +20,7 @@ public record Obstacle(Kind kind, String operator) {
     PARTITIONS_ARE_HANDED_ON,
     UNDER_THRESHOLD,
     ONE_MAP_OUTPUT,
+    MAP_OUTPUTS_LOST,
     NO_GAIN,
     /** One that a newer version has logged. */
     @JsonEnumDefaultValue

@@ -12,6 +12,7 @@ public final class OperatorCounts {
 
   public static final String OUTPUT_ROWS = "number of output rows";
   public static final String GPU_OUTPUT_ROWS = "output rows";
+  public static final String PARTITIONS = "number of partitions";
   public static final String RECORDS_READ = "records read";
   public static final String LOCAL_BYTES_READ = "local bytes read";
   public static final String REMOTE_BYTES_READ = "remote bytes read";

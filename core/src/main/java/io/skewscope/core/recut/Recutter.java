@@ -29,6 +29,11 @@ public final class Recutter {
   /** How many times as costly a merged range is taken to be when it goes through a UDF. */
   private static final int WEIGHT_OF_USERS_CODE = 256;
 
+  /** These two bound the driver's work. Only the largest of the hot partitions are split. */
+  private static final int MAX_HOT_PARTITIONS = 100;
+
+  private static final int MAX_NEW_TASKS_PER_SLOT = 64;
+
   /**
    * The answer.
    *
@@ -45,6 +50,7 @@ public final class Recutter {
   private final Thresholds thresholds;
   private final long[] partitionBytes;
   private final long medianPartition;
+  private final long leastToSplit;
   private final long costlyAbove;
   private final List<@Nullable Obstacle> againstSplitting = new ArrayList<>();
   private final Map<List<Integer>, long[]> blocks = new HashMap<>();
@@ -57,7 +63,9 @@ public final class Recutter {
     this.thresholds = thresholds;
     partitionBytes = new long[shuffles.get(0).partitionBytes().length];
     Arrays.setAll(partitionBytes, partition -> whole(partition, partition + 1).bytes());
-    medianPartition = Medians.asAqe(partitionBytes.clone());
+    long[] sorted = partitionBytes.clone();
+    medianPartition = Medians.asAqe(sorted);
+    leastToSplit = sorted[Math.max(0, sorted.length - MAX_HOT_PARTITIONS)];
     boolean usersCode =
         flow.all().anyMatch(one -> one instanceof Flow.Step step && step.runsUsersCode());
     costlyAbove = usersCode ? leastOfInterest(thresholds) : thresholds.skewBytes();
@@ -89,7 +97,8 @@ public final class Recutter {
         .filter(
             task ->
                 hasHotPartition(task)
-                    || (task.partitions() > 1 && task.bytes() > Math.max(costlyAbove, usual)))
+                    || (task.partitions() > 1
+                        && task.bytes() > Math.max((double) costlyAbove, usual)))
         .max(Comparator.comparingLong(Task::bytes))
         .orElse(null);
   }
@@ -106,7 +115,9 @@ public final class Recutter {
     long chosen = 0;
     for (long target = worst.bytes() / 2; target >= startCost(); target /= 2) {
       List<Task> tasks = cut(given, target);
-      if (tasks.size() > given.size() && timeOf(tasks) < least) {
+      if (tasks.size() > given.size() + MAX_NEW_TASKS_PER_SLOT * slots) {
+        break;
+      } else if (tasks.size() > given.size() && timeOf(tasks) < least) {
         least = timeOf(tasks);
         chosen = target;
       }
@@ -136,7 +147,8 @@ public final class Recutter {
   /** Null if what is left of each partition is near the target, or near a slot's share of all. */
   private @Nullable Obstacle whyLeft(List<Task> tasks, long target) {
     Task largest = Collections.max(tasks, Comparator.comparingLong(Task::bytes));
-    boolean outlasts = largest.bytes() > Math.max(costlyAbove, 1.5 * workOf(tasks) / slots);
+    boolean outlasts =
+        largest.bytes() > Math.max((double) costlyAbove, 1.5 * workOf(tasks) / slots);
     return outlasts || (hasHotPartition(largest) && thresholds.isHot(largest.bytes(), target))
         ? whyNotSmaller(largest)
         : null;
@@ -154,6 +166,10 @@ public final class Recutter {
       return unsafe;
     } else if (!hasHotPartition(largest)) {
       return Kind.UNDER_THRESHOLD.at("");
+    } else if (blocksOf(largest, input).length == 0) {
+      return Kind.MAP_OUTPUTS_LOST.at("");
+    } else if (partitionBytes[largest.firstPartition()] < leastToSplit) {
+      return Kind.NO_GAIN.at("");
     }
     boolean mostlyCopies = 2 * largest.slices().get(input).bytes() <= largest.bytes();
     return (mostlyCopies ? Kind.NO_GAIN : Kind.ONE_MAP_OUTPUT).at("");
@@ -183,11 +199,9 @@ public final class Recutter {
   private List<Task> split(Task task, long target) {
     int input = heaviestInput(task, one -> againstSplitting.get(one) == null);
     long[] sizes =
-        input < 0
+        input < 0 || partitionBytes[task.firstPartition()] < leastToSplit
             ? new long[0]
-            : blocks.computeIfAbsent(
-                List.of(input, task.firstPartition()),
-                key -> shuffles.get(input).blocks().apply(task.firstPartition()));
+            : blocksOf(task, input);
     if (sizes.length == 0) {
       return List.of(task);
     }
@@ -198,6 +212,12 @@ public final class Recutter {
       pieces.add(task.with(input, new Task.Slice(run.first(), run.end(), run.bytes())));
     }
     return pieces.size() > 1 ? pieces : List.of(task);
+  }
+
+  private long[] blocksOf(Task task, int input) {
+    return blocks.computeIfAbsent(
+        List.of(input, task.firstPartition()),
+        key -> shuffles.get(input).blocks().apply(task.firstPartition()));
   }
 
   private record Run(int first, int end, long bytes) {}
@@ -252,7 +272,7 @@ public final class Recutter {
 
   private double timeOf(List<Task> tasks) {
     long longest = largestOf(tasks) + startCost();
-    return Math.max(longest, workOf(tasks) / slots + SlotTime.leftOver(longest, slots));
+    return Math.max((double) longest, workOf(tasks) / slots + SlotTime.leftOver(longest, slots));
   }
 
   private double workOf(List<Task> tasks) {

@@ -44,7 +44,7 @@ public final class ExtensionRules {
   public enum Standing {
     TURNED_OFF,
     WITHOUT_AQE,
-    SAW_NO_SKEW,
+    SILENT,
     JUDGED
   }
 
@@ -114,7 +114,11 @@ public final class ExtensionRules {
           ? decision
           : decision.alsoBecause(new Left(standing(stage, settings), null));
     }
-    Recut.Pieces pieces = recut != null && recut.wouldCure() ? recut.largest() : null;
+    // The dry run sees map outputs that the extension, which looks sooner, would have found lost.
+    Recut.Pieces pieces =
+        recut != null && recut.wouldCure() && !stage.inputs().mapOutputsLost()
+            ? recut.largest()
+            : null;
     return pieces != null
             && decision.late().partitions().contains(branch.branch().first() + pieces.formerTask())
         ? decision.preferring(new Remedy.LoadExtension(settings, pieces))
@@ -129,6 +133,6 @@ public final class ExtensionRules {
         stage.plan() == null
             ? stage.context().executionId() != null && stage.aqe().enabled()
             : stage.plan().operators().stream().anyMatch(Operator::adaptive);
-    return adaptive ? Standing.SAW_NO_SKEW : Standing.WITHOUT_AQE;
+    return adaptive ? Standing.SILENT : Standing.WITHOUT_AQE;
   }
 }

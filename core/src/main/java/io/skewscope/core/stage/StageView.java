@@ -4,6 +4,7 @@ import io.skewscope.core.config.AqeSettings;
 import io.skewscope.core.config.Thresholds;
 import io.skewscope.core.event.FileRead;
 import io.skewscope.core.event.KeyShare;
+import io.skewscope.core.event.OperatorCounts;
 import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.event.StageKey;
@@ -150,11 +151,14 @@ public record StageView(
     } else if (branches.size() == 1) {
       for (Operator exchange : operators(OperatorKind.EXCHANGE)) {
         Operator.Reader reader = exchange.reader();
-        read.addAll((reader == null ? exchange.metrics() : reader.metrics()).values());
+        read.add(
+            reader == null
+                ? exchange.metrics().get(OperatorCounts.RECORDS_READ)
+                : reader.metrics().get(OperatorCounts.PARTITIONS));
       }
     }
     return inputs.recuts().stream()
-        .filter(recut -> read.containsAll(recut.metricIds()))
+        .filter(recut -> read.equals(new HashSet<>(recut.metricIds())))
         .findFirst()
         .orElse(null);
   }

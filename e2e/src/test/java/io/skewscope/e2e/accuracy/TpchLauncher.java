@@ -17,6 +17,7 @@ public final class TpchLauncher {
     SparkSubmit submit =
         new SparkSubmit(Path.of(arguments[0]), Path.of(arguments[1]), Path.of(arguments[2]))
             .main("workload", "io.skewscope.workload.TpchJob")
+            .conf("spark.skewscope.extension.enabled", "false")
             // These only make thousands of tiny tasks cheaper.
             .conf("spark.shuffle.sort.bypassMergeThreshold", "1")
             .conf("spark.buffer.pageSize", "1m")

@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skewscope.core.config.policy.Policy;
 import io.skewscope.core.event.Event;
+import io.skewscope.core.event.Obstacle;
 import io.skewscope.core.event.OperatorCounts;
+import io.skewscope.core.event.Recut;
 import io.skewscope.core.event.TaskMetrics;
 import io.skewscope.core.event.TaskOutcome;
 import io.skewscope.logs.Logs;
@@ -54,6 +56,25 @@ class LogReaderTest {
     return IntStream.range(0, counts.size())
         .mapToObj(i -> counts.id(i) + "=" + counts.value(i))
         .toList();
+  }
+
+  @Test
+  void readsWhatTheExtensionDidAlsoFromANewerVersion() throws LogException {
+    String line =
+        """
+        {"Event":"io.skewscope.SparkListenerRecut","recut":{"executionId":4,"metricIds":[7,9],\
+        "applied":true,"left":{"kind":"NEWER","operator":"Window"},"newer":[1],"largest":{"formerTask":1,\
+        "firstTask":2,"tasks":3,"bytes":40,"mostBytes":15,"rereadBytes":5,"split":true}}}
+        """;
+
+    assertThat(only(Recut.class, START + line))
+        .containsExactly(
+            new Recut(
+                4,
+                List.of(7L, 9L),
+                true,
+                Obstacle.Kind.UNKNOWN.at("Window"),
+                new Recut.Pieces(1, 2, 3, 40, 15, 5, true)));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.expr;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +42,7 @@ final class Runner {
    * @param rows sorted, without their picks
    * @param picksAgree whether each owner has one pick
    * @param countedOnce whether {@code counted} was called once at most for each value
-   * @param observed the metrics of the query's {@code observe}
+   * @param observed the metrics that the query asked Spark to keep
    */
   record Outcome(List<String> rows, boolean picksAgree, boolean countedOnce, String observed) {}
 
@@ -91,7 +92,7 @@ final class Runner {
     spark.udf().register("crash", crash, DataTypes.LongType);
   }
 
-  private static java.util.Iterator<Row> firstOfEachKey(java.util.Iterator<Row> rows) {
+  private static Iterator<Row> firstOfEachKey(Iterator<Row> rows) {
     Map<Long, Row> least = new HashMap<>();
     rows.forEachRemaining(
         row -> least.merge(row.getLong(0), row, (a, b) -> a.getLong(1) <= b.getLong(1) ? a : b));

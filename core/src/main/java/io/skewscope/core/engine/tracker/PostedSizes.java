@@ -26,7 +26,6 @@ import java.util.stream.IntStream;
  */
 final class PostedSizes {
   private static final String SIZES = "partition data size";
-  private static final String PARTITIONS = "number of partitions";
   private static final String SKEWED_PARTITIONS = "number of skewed partitions";
   private static final String SKEWED_SPLITS = "number of skewed partition splits";
   private static final int MAX_PENDING = 256;
@@ -78,7 +77,7 @@ final class PostedSizes {
             .filter(
                 read ->
                     rdd.scope().contains("ShuffleRead")
-                        && read.metric(PARTITIONS) == rdd.partitions())
+                        && read.metric(OperatorCounts.PARTITIONS) == rdd.partitions())
             .findFirst()
             .ifPresent(taken::add);
         candidates.removeAll(taken);

@@ -54,16 +54,13 @@ final class ExtensionWords {
 
   static void tell(ExtensionRules.Left left, Explanation out) {
     out.say(
-        "Skewscope's extension did not cure it, because %s.",
+        "Skewscope's extension did not cure it%s.",
         switch (left.standing()) {
-          case TURNED_OFF -> "it is turned off (" + Setting.EXTENSION_ENABLED.key() + ")";
-          case WITHOUT_AQE -> "it works only on a query that AQE runs";
-          case SAW_NO_SKEW ->
-              "it acts only where tasks read a shuffle by key, and AQE's own sizes show one of them above "
-                  + Setting.SKEW_THRESHOLD.key()
-                  + " and "
-                  + Setting.SKEW_FACTOR.key();
-          case JUDGED -> because(requireNonNull(left.obstacle()));
+          case TURNED_OFF -> ", because it is turned off (" + Setting.EXTENSION_ENABLED.key() + ")";
+          case WITHOUT_AQE -> ", because it works only on a query that AQE runs";
+          case SILENT ->
+              ", and gave no reason. It looks only at the tasks of a batch query that read a shuffle by key, and goes by the sizes that AQE has";
+          case JUDGED -> ", because " + because(requireNonNull(left.obstacle()));
         });
   }
 
@@ -91,6 +88,7 @@ final class ExtensionWords {
                   + Setting.SKEW_FACTOR.key();
           case ONE_MAP_OUTPUT ->
               "it can split a partition only between the outputs of map tasks, and too few of those hold this one";
+          case MAP_OUTPUTS_LOST -> "some of the map outputs had been lost when it looked";
           case NO_GAIN ->
               "by the sizes, more tasks would not end this stage much sooner on these slots";
           case UNKNOWN -> "of something that only a newer Skewscope can tell";
