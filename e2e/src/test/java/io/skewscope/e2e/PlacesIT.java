@@ -109,7 +109,7 @@ class PlacesIT {
 
     assertThat(fixes)
         .extracting(Fix::technique)
-        .isSubsetOf(Fix.Technique.SETTINGS, Fix.Technique.MANUAL);
+        .isSubsetOf(Fix.Technique.EXTENSION, Fix.Technique.SETTINGS, Fix.Technique.MANUAL);
     assertThat(fixes).anyMatch(fix -> fix.summary().contains("MERGE"));
   }
 }

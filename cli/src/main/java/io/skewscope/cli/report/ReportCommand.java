@@ -107,7 +107,7 @@ public final class ReportCommand extends Subcommand {
       converter = Selector.Converter.class,
       description =
           "Exit with 1 unless every application has a finding of this kind. With handled_skew it"
-              + " checks that AQE split a partition.")
+              + " checks that a partition was split.")
   List<Selector> expect = new ArrayList<>();
 
   @Mixin private final FolderOptions folders = new FolderOptions();

@@ -194,6 +194,8 @@ final class Difference {
       case SKEW -> {
         if (seconds > 0 && pair.before().has(Reason.SPLIT) && !worse.has(Reason.SPLIT)) {
           add(Cause.PLAN, seconds, "AQE no longer splits a hot partition");
+        } else if (seconds > 0 && pair.before().has(Reason.CURED) && !worse.has(Reason.CURED)) {
+          add(Cause.PLAN, seconds, "the extension no longer cures a hot partition");
         } else if (seconds > 0 && pair.joinsDiffer()) {
           add(Cause.PLAN, seconds, pair.changeOfJoin());
         } else {

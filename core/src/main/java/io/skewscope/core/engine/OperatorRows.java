@@ -168,9 +168,11 @@ final class OperatorRows {
     return Words.abridge(redactor.redact(text), MAX_TEXT_CHARS);
   }
 
-  private static @Nullable String noteOf(Operator operator) {
+  private @Nullable String noteOf(Operator operator) {
     if (operator.kind().isJoin() && operator.publishedNode() instanceof Node.Join join) {
       return Words.of(join.type()).replace('_', ' ');
+    } else if (operator.isRead(query::isRecut)) {
+      return "cut by the extension";
     } else if (operator.isRead(Operator.Reader::split)) {
       return "split by AQE";
     }

@@ -101,6 +101,12 @@ public final class QueryTracker {
     }
   }
 
+  public boolean isRecut(Operator.Reader reader) {
+    Long id = reader.metrics().get(OperatorCounts.PARTITIONS);
+    return id != null
+        && recuts.stream().anyMatch(recut -> recut.applied() && recut.metricIds().contains(id));
+  }
+
   List<Recut> recuts() {
     return recuts;
   }
