@@ -16,6 +16,8 @@ SETTINGS = {
     "spark.sql.extensions": "io.skewscope.SkewExtension",
     "spark.extraListeners": "io.skewscope.testjobs.extension.Announcer",
     "spark.eventLog.compress": "false",
+    # With so few rows, one query divides by zero.
+    "spark.sql.ansi.enabled": "false",
     "spark.sql.shuffle.partitions": "8",
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "8k",
     "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": "256m",
