@@ -48,6 +48,13 @@
       <resource>
         <directory>src/main/resources</directory>
       </resource>
+      <!-- Python imports from a jar as from any zip file. -->
+      <resource>
+        <directory>${project.basedir}/../python/src</directory>
+        <includes>
+          <include>**/*.py</include>
+        </includes>
+      </resource>
       <resource>
         <directory>${project.basedir}/..</directory>
         <targetPath>META-INF</targetPath>

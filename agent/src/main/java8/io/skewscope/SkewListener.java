@@ -15,6 +15,8 @@ import org.slf4j.LoggerFactory;
  * only by reflection, and lets nothing escape.
  */
 public final class SkewListener extends SparkFirehoseListener {
+  private static final String AGENT = "io.skewscope.agent.Agent";
+
   private final Consumer<SparkListenerEvent> agent;
 
   public SkewListener(SparkConf conf) {
@@ -30,22 +32,36 @@ public final class SkewListener extends SparkFirehoseListener {
     }
   }
 
-  @SuppressWarnings("unchecked")
-  private static Consumer<SparkListenerEvent> attach(SparkConf conf) {
-    String why;
+  /** Why the agent cannot run in this JVM; empty if it can. The Python package asks this too. */
+  public static String obstacle() {
     try {
       String version = org.apache.spark.package$.MODULE$.SPARK_VERSION();
-      if (!version.matches("([12]\\.|3\\.[0-4]\\.).*")) {
-        return (Consumer<SparkListenerEvent>)
-            Class.forName("io.skewscope.agent.Agent")
-                .getMethod("attach", SparkConf.class)
-                .invoke(null, conf);
+      if (version.matches("([12]\\.|3\\.[0-4]\\.).*")) {
+        return "it needs Spark 3.5 or later, and this is Spark " + version;
       }
-      why = "it needs Spark 3.5 or later, and this is Spark " + version;
+      Class.forName(AGENT);
+      return "";
     } catch (UnsupportedClassVersionError e) {
-      why = "it needs Java 17 or later, and this is Java " + System.getProperty("java.version");
+      return "it needs Java 17 or later, and this is Java " + System.getProperty("java.version");
     } catch (Throwable e) {
-      why = "it could not start: " + (e instanceof InvocationTargetException ? e.getCause() : e);
+      return couldNotStart(e);
+    }
+  }
+
+  private static String couldNotStart(Throwable e) {
+    return "it could not start: " + (e instanceof InvocationTargetException ? e.getCause() : e);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static Consumer<SparkListenerEvent> attach(SparkConf conf) {
+    String why = obstacle();
+    try {
+      if (why.isEmpty()) {
+        return (Consumer<SparkListenerEvent>)
+            Class.forName(AGENT).getMethod("attach", SparkConf.class).invoke(null, conf);
+      }
+    } catch (Throwable e) {
+      why = couldNotStart(e);
     }
     try {
       LoggerFactory.getLogger(SkewListener.class)

@@ -2,6 +2,7 @@ package io.skewscope.agent;
 
 import io.skewscope.agent.exit.ExitHook;
 import io.skewscope.agent.exit.Launch;
+import io.skewscope.agent.exit.PythonExit;
 import io.skewscope.agent.export.HadoopAccess;
 import io.skewscope.agent.export.Outputs;
 import io.skewscope.agent.export.PolicyLoader;
@@ -9,16 +10,19 @@ import io.skewscope.agent.run.Component;
 import io.skewscope.agent.run.EngineLoop;
 import io.skewscope.agent.run.Health;
 import io.skewscope.agent.run.Inbox;
+import io.skewscope.agent.run.Questions;
 import io.skewscope.agent.run.Threads;
 import io.skewscope.agent.spark.Driver;
 import io.skewscope.agent.spark.DriverWatch;
 import io.skewscope.agent.spark.EventIntake;
+import io.skewscope.agent.spark.Executors;
 import io.skewscope.agent.spark.Inspector;
 import io.skewscope.agent.spark.Scala;
 import io.skewscope.agent.ui.LiveTab;
 import io.skewscope.core.config.PlatformName;
 import io.skewscope.core.config.Redactor;
 import io.skewscope.core.config.Settings;
+import io.skewscope.core.engine.Block;
 import io.skewscope.core.engine.Engine;
 import io.skewscope.core.engine.PolicyLoaded;
 import io.skewscope.core.event.Event;
@@ -27,18 +31,24 @@ import io.skewscope.core.event.Event.ApplicationStarted;
 import io.skewscope.core.event.Event.Configured;
 import io.skewscope.core.event.Event.DriverExited;
 import io.skewscope.core.event.Event.DriverRunsOneJob;
+import io.skewscope.core.event.KeyShare;
+import io.skewscope.core.report.Finding;
+import io.skewscope.core.report.HotKey;
 import io.skewscope.core.report.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerApplicationStart;
 import org.apache.spark.scheduler.SparkListenerEvent;
@@ -53,7 +63,12 @@ public final class Agent implements Consumer<SparkListenerEvent> {
   private static final long EXIT_WAIT_MILLIS = 4000;
 
   /** The applications that have an agent, so that a listener named twice acts once. */
-  private static final Set<String> ATTACHED = ConcurrentHashMap.newKeySet();
+  private static final Map<String, Agent> ATTACHED = new ConcurrentHashMap<>();
+
+  /** The most that a question waits for Spark's events. */
+  private static final long ANSWER_WAIT_SECONDS = 60;
+
+  private static volatile Consumer<Agent> observer = agent -> {};
 
   /** Where the application's end has used up the wait, the exit code still gets this long. */
   private static final long OUTCOME_WAIT_MILLIS = 1000;
@@ -73,7 +88,8 @@ public final class Agent implements Consumer<SparkListenerEvent> {
   private final Optional<PolicyLoader> policy;
   private final Thread engineThread;
   private final ExitHook exitHook;
-  private final boolean seesExit;
+  private final Questions questions = new Questions();
+  private final Redactor redactor;
   private final AtomicBoolean released = new AtomicBoolean();
 
   /** Brings the driver's exit to the outputs after the engine's thread has ended. */
@@ -81,6 +97,8 @@ public final class Agent implements Consumer<SparkListenerEvent> {
       new AtomicReference<>();
 
   private volatile long waitedNanos;
+  private volatile boolean seesExit;
+  private volatile boolean followsPython;
 
   /** Called by name from the listener. Does as little as it can on the thread that starts Spark. */
   public static Consumer<SparkListenerEvent> attach(SparkConf conf) {
@@ -93,16 +111,38 @@ public final class Agent implements Consumer<SparkListenerEvent> {
             properties.getOrDefault("spark.app.id", "unknown"),
             properties.get("spark.app.attempt.id"),
             properties.getOrDefault("spark.app.name", ""),
-            "");
-    if (!settings.enabled() || ATTACHED.contains(application.id())) {
+            org.apache.spark.package$.MODULE$.SPARK_VERSION());
+    if (!settings.enabled() || ATTACHED.containsKey(application.id())) {
       return event -> {};
     }
     giveUpOnExit(AWAITING_EXIT.getAndSet(null));
     Agent agent = new Agent(conf.clone(), properties, settings, warnings, application);
-    ATTACHED.add(application.id());
+    ATTACHED.put(application.id(), agent);
     agent.health.guard(Component.EXIT, agent.exitHook::add);
+    agent.health.guard(Component.LISTENER, () -> observer.accept(agent));
     agent.engineThread.start();
     return agent;
+  }
+
+  /** Attaches to a context that has started without an agent. Its run is counted from now on. */
+  public static void attachLate(SparkContext context) {
+    if (attach(context.conf()) instanceof Agent agent) {
+      agent.inbox.add(agent.application);
+      context.addSparkListener(
+          new SparkFirehoseListener() {
+            @Override
+            public void onEvent(SparkListenerEvent event) {
+              agent.health.guard(Component.LISTENER, () -> agent.accept(event));
+            }
+          });
+      Executors.of(context, agent.application.time()).forEach(agent.inbox::add);
+    }
+  }
+
+  /** Tells of each agent that runs now or later, in place of any earlier observer. */
+  public static void observe(Consumer<Agent> next) {
+    observer = next;
+    ATTACHED.values().forEach(next);
   }
 
   private Agent(
@@ -113,7 +153,8 @@ public final class Agent implements Consumer<SparkListenerEvent> {
       ApplicationStarted application) {
     this.application = application;
     this.settings = settings;
-    health = new Health(inbox, new Redactor(properties));
+    redactor = new Redactor(properties);
+    health = new Health(inbox, redactor);
     warnings.forEach(warning -> health.problem(Component.SETTINGS, warning));
     inbox.add(new Configured(properties));
     driver = new Driver(application.id());
@@ -138,8 +179,10 @@ public final class Agent implements Consumer<SparkListenerEvent> {
     try (inspector) {
       inspector.findDriver();
       Engine engine = new Engine(Map.of(), settings.sampleKeys() ? inspector::sample : null);
+      engine.onHotTask(inspector::keep);
       policy.ifPresent(loader -> engine.accept(new PolicyLoaded(loader.await())));
-      new EngineLoop(engine, inbox, driver, watch, health).run(first -> open(first, engine));
+      new EngineLoop(engine, inbox, questions, driver, watch, health)
+          .run(first -> open(first, engine));
     } finally {
       release();
     }
@@ -154,12 +197,69 @@ public final class Agent implements Consumer<SparkListenerEvent> {
     }
     conclusion.set(
         exit -> {
-          if (engine.awaitsExit()) {
-            engine.accept(exit);
-            outputs.conclude(engine.snapshot());
+          synchronized (engine) {
+            if (engine.awaitsExit()) {
+              engine.accept(exit);
+              outputs.conclude(engine.snapshot());
+            }
           }
         });
     return outputs;
+  }
+
+  public boolean isRunning() {
+    return !released.get();
+  }
+
+  /** Has the engine answer, once it has every event that Spark has posted so far. */
+  public <T> T ask(Function<Engine, T> question) {
+    CompletableFuture<T> answer = questions.ask(question);
+    inbox.wake();
+    return answer.orTimeout(ANSWER_WAIT_SECONDS, TimeUnit.SECONDS).join();
+  }
+
+  public void begin(Block block) {
+    inbox.add(block);
+  }
+
+  /** From now on, the latest hot partitions stay readable for {@link #hotKeys}. */
+  public void keepHotShuffles() {
+    health.guard(Component.KEY_SAMPLE, inspector::keepHotShuffles);
+  }
+
+  public List<HotKey.Other> hotKeys(Finding finding) {
+    String columns = String.join(", ", finding.where().keys());
+    Integer stageId = finding.source().stageId();
+    return (stageId == null ? List.<KeyShare>of() : inspector.keysOf(stageId))
+        .stream()
+            .map(
+                key ->
+                    new HotKey.Other(
+                        redactor.isSecret(columns, key.literal())
+                            ? Redactor.REDACTED
+                            : key.literal(),
+                        key.share()))
+            .toList();
+  }
+
+  /** Takes the outcome from the Python process, unless this JVM's own exit tells it. */
+  public void follow(PythonExit python) {
+    if (!seesExit) {
+      seesExit = true;
+      followsPython = true;
+      exitHook.deferTo(python);
+      watch.driverRunsOneJob();
+      inbox.add(new DriverRunsOneJob());
+    }
+  }
+
+  /** Does at once what the JVM's exit would, since that comes only after Python has gone. */
+  public void pythonExited(DriverExited exit) {
+    if (followsPython) {
+      tellOfExit(exit);
+      finishAtExit(exit);
+      exitHook.remove();
+    }
   }
 
   @Override
@@ -214,7 +314,7 @@ public final class Agent implements Consumer<SparkListenerEvent> {
     inbox.wake();
   }
 
-  private void finishAtExit(DriverExited exit) {
+  private synchronized void finishAtExit(DriverExited exit) {
     long deadline =
         System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(EXIT_WAIT_MILLIS) - waitedNanos;
     hadoop.jobIsAtWork();

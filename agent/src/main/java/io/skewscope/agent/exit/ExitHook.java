@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A shutdown hook that knows how the JVM is exiting. It changes nothing about the exit, and tells
@@ -30,6 +31,7 @@ public final class ExitHook extends Thread {
   private volatile boolean ranOutOfThreads;
   private volatile boolean untold;
   private volatile long readAt;
+  private volatile @Nullable PythonExit python;
 
   /**
    * Makes the hook, without adding it.
@@ -53,6 +55,10 @@ public final class ExitHook extends Thread {
   public void add() {
     Runtime.getRuntime().addShutdownHook(this);
     watchMain();
+  }
+
+  public void deferTo(PythonExit parent) {
+    python = parent;
   }
 
   public void remove() {
@@ -128,6 +134,10 @@ public final class ExitHook extends Thread {
    * take back the job's own word that it failed, nor what YARN has concluded.
    */
   private DriverExited awaitCertainty() {
+    PythonExit parent = python;
+    if (parent != null) {
+      exit = parent.over(exit);
+    }
     boolean admitted = exit.error() != null || (exit.failed() && exit.signal() == null);
     if (launch.runsOneJob() && !launch.onYarn() && !admitted) {
       waitWhile(() -> others.anyLeft(others.ofTheJob()));

@@ -10,6 +10,7 @@ import io.skewscope.core.event.Event.EventsLost;
 import io.skewscope.core.event.Event.OutcomeDeclared;
 import io.skewscope.core.event.Event.StageInspected;
 import io.skewscope.core.report.Report;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ public final class EngineLoop {
 
   private final Engine engine;
   private final Inbox inbox;
+  private final Questions questions;
   private final Bus bus;
   private final Lookout lookout;
   private final Health health;
@@ -49,9 +51,11 @@ public final class EngineLoop {
   private long untoldLosses;
   private long stoppedSince;
 
-  public EngineLoop(Engine engine, Inbox inbox, Bus bus, Lookout lookout, Health health) {
+  public EngineLoop(
+      Engine engine, Inbox inbox, Questions questions, Bus bus, Lookout lookout, Health health) {
     this.engine = engine;
     this.inbox = inbox;
+    this.questions = questions;
     this.bus = bus;
     this.lookout = lookout;
     this.health = health;
@@ -72,6 +76,9 @@ public final class EngineLoop {
       output = opened;
       follow(opened);
     }
+    if (ended) {
+      questions.finish(engine);
+    }
   }
 
   private void follow(Output opened) {
@@ -87,7 +94,7 @@ public final class EngineLoop {
       if (!backlog && !ended) {
         long untilDue = (urgent ? restedAt : nextTick) - System.nanoTime();
         inbox.sleep(
-            exiting || stoppedSince > 0
+            exiting || stoppedSince > 0 || !questions.waiting().isEmpty()
                 ? SHORTEST_SLEEP_NANOS
                 : Math.max(SHORTEST_SLEEP_NANOS, Math.min(LONGEST_SLEEP_NANOS, untilDue)));
       }
@@ -98,6 +105,7 @@ public final class EngineLoop {
   /** Returns whether events are left. */
   private boolean round(Output opened) {
     // Read in this order, the clock never runs ahead of an event that is still on its way.
+    List<Questions.Question<?>> asked = questions.waiting();
     long clock = System.currentTimeMillis();
     boolean drained = health.attempt(Component.BUS, false, bus::isDrained);
     boolean wasExiting = exiting;
@@ -107,6 +115,12 @@ public final class EngineLoop {
       return true;
     }
     keepTime(opened, drained && !backlog, clock);
+    if (!asked.isEmpty() && drained && !backlog && !ended) {
+      tick(true, clock);
+      if (!engine.awaitsInspection()) {
+        questions.answer(asked, engine);
+      }
+    }
     return backlog;
   }
 

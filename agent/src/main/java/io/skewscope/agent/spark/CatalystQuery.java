@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -49,10 +50,44 @@ final class CatalystQuery implements LiveQuery {
 
   @Override
   public Description describe(long metricId) {
+    return attempt(Description.NONE, () -> lookUp(metricId));
+  }
+
+  @Override
+  public @Nullable String lineAbove(long metricId, String name) {
+    return attempt(
+            Optional.<String>empty(),
+            () -> {
+              Optional<String> line = Optional.empty();
+              // From the top down, so the last is the nearest.
+              for (LivePlan.Visit visit : LivePlan.nodesOf(execution.executedPlan())) {
+                SparkPlan operator = visit.node();
+                if (operator.nodeName().equals(name) && hasBelow(operator, metricId)) {
+                  line = pythonLineOf(new LikeliestStep(analyzed()).of(operator, null));
+                }
+              }
+              return line;
+            })
+        .orElse(null);
+  }
+
+  private static boolean hasBelow(SparkPlan operator, long metricId) {
+    return LivePlan.nodesOf(operator).stream()
+        .flatMap(visit -> metricsOf(visit.node()))
+        .anyMatch(metric -> metric.id() == metricId);
+  }
+
+  private static Stream<SQLMetric> metricsOf(SparkPlan operator) {
+    return Scala.toMap(String.class, SQLMetric.class, operator.metrics()).values().stream();
+  }
+
+  private Optional<String> pythonLineOf(Optional<LogicalPlan> step) {
+    return step.flatMap(node -> PythonLines.of(node, analyzed()));
+  }
+
+  private <T> T attempt(T fallback, Supplier<T> work) {
     return health.attempt(
-        Component.QUERY,
-        Description.NONE,
-        () -> SQLConf$.MODULE$.withExistingConf(conf(), () -> lookUp(metricId)));
+        Component.QUERY, fallback, () -> SQLConf$.MODULE$.withExistingConf(conf(), work::get));
   }
 
   private Description lookUp(long metricId) {
@@ -62,11 +97,7 @@ final class CatalystQuery implements LiveQuery {
           LivePlan.nodesOf(execution.executedPlan()).stream().map(LivePlan.Visit::node).toList();
       nodes = new CatalystNodes(all);
       byMetric.clear();
-      all.forEach(
-          node ->
-              Scala.toMap(String.class, SQLMetric.class, node.metrics())
-                  .values()
-                  .forEach(metric -> byMetric.put(metric.id(), node)));
+      all.forEach(node -> metricsOf(node).forEach(metric -> byMetric.put(metric.id(), node)));
     }
     SparkPlan operator = byMetric.get(metricId);
     return operator == null
@@ -82,12 +113,17 @@ final class CatalystQuery implements LiveQuery {
             .noneMatch(
                 setting ->
                     setting.getValue().equalsIgnoreCase(conf().getConfString(setting.getKey())));
+    Optional<LogicalPlan> sure = found.map(UserSteps.Found::written);
+    Optional<LogicalPlan> likely = sure.or(() -> new LikeliestStep(analyzed()).of(operator, node));
+    Optional<String> inPython = pythonLineOf(likely);
     return new Description(
         node,
         found.filter(any -> plainSql).map(UserSteps.Found::step).orElse(null),
         CatalystNodes.sourceOf(operator),
-        found.map(one -> CodeLines.of(one.written())).orElse(null),
-        found.map(one -> CodeLines.lineOfSql(one.written().origin())).orElse(null));
+        inPython.or(() -> sure.map(CodeLines::of)).orElse(null),
+        (inPython.isPresent() ? likely : sure)
+            .map(step -> CodeLines.lineOfSql(step.origin()))
+            .orElse(null));
   }
 
   @Override

@@ -36,7 +36,7 @@ public final class DriverWatch implements Lookout {
   private static final String STARTS_PYTHON = "org.apache.spark.deploy.PythonRunner";
 
   private final long jobThread;
-  private boolean runsOneJob;
+  private volatile boolean runsOneJob;
   private @Nullable ProcessHandle python;
   private boolean lookedForPython;
   private @Nullable DriverActivity last;
@@ -51,6 +51,10 @@ public final class DriverWatch implements Lookout {
   public DriverWatch(Thread jobThread, boolean runsOneJob) {
     this.jobThread = jobThread.getId();
     this.runsOneJob = runsOneJob;
+  }
+
+  public void driverRunsOneJob() {
+    runsOneJob = true;
   }
 
   @Override
@@ -126,7 +130,7 @@ public final class DriverWatch implements Lookout {
     if (anyRuns(STARTED_BY_PYTHON, threads)) {
       python = ProcessHandle.current().parent().filter(DriverWatch::isPython).orElse(null);
       // A notebook's kernel is started as a module, and a shell without a file.
-      runsOneJob =
+      runsOneJob |=
           Optional.ofNullable(python)
               .flatMap(process -> process.info().arguments())
               .flatMap(all -> Stream.of(all).filter(word -> !word.equals("-u")).findFirst())

@@ -10,6 +10,7 @@ import io.skewscope.core.config.Settings;
 import io.skewscope.core.engine.KeyRequest;
 import io.skewscope.core.event.Event.PlanChanged;
 import io.skewscope.core.event.Event.StageInspected;
+import io.skewscope.core.event.KeyShare;
 import io.skewscope.core.event.ShuffleRead;
 import io.skewscope.core.event.StageKey;
 import java.util.ArrayList;
@@ -37,10 +38,13 @@ public final class Inspector implements AutoCloseable {
   private final Health health;
   private final ThreadPoolExecutor worker;
   private final Thread finder;
-  private final @Nullable KeySampler sampler;
+  private final Settings settings;
+  private volatile @Nullable KeySampler sampler;
+  private volatile boolean keepsHotShuffles;
 
   public Inspector(Driver driver, Settings settings, Inbox inbox, Health health) {
     this.driver = driver;
+    this.settings = settings;
     this.inbox = inbox;
     this.health = health;
     this.worker = Threads.pool("inspector", 1, MAX_WAITING, Component.SIZES, health);
@@ -150,6 +154,25 @@ public final class Inspector implements AutoCloseable {
   /** Asks for a task's hot keys; the answer comes as an event. */
   public void sample(KeyRequest request) {
     requireNonNull(sampler).sample(request);
+  }
+
+  public synchronized void keepHotShuffles() {
+    if (sampler == null) {
+      sampler = new KeySampler(settings, inbox, health);
+    }
+    keepsHotShuffles = true;
+  }
+
+  /** Keeps a hot task's input for {@link #keysOf}, if that has been asked for. */
+  public void keep(KeyRequest hot) {
+    if (keepsHotShuffles) {
+      requireNonNull(sampler).keep(hot);
+    }
+  }
+
+  /** Samples a stage's hot task now. Empty if its input has not been kept. */
+  public List<KeyShare> keysOf(int stageId) {
+    return keepsHotShuffles ? requireNonNull(sampler).sampleKept(stageId) : List.of();
   }
 
   @Override

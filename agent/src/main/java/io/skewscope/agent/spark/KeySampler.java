@@ -13,6 +13,7 @@ import io.skewscope.core.event.KeyShare;
 import io.skewscope.core.event.StageKey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ import scala.Tuple2;
  */
 final class KeySampler implements AutoCloseable {
   private static final int MAX_SHUFFLES = 64;
+  private static final int MAX_KEPT = 8;
   private static final int MAX_BLOCKS = 8;
   private static final int MAX_ROWS_PER_BLOCK = 20_000;
   private static final int MAX_DISTINCT_KEYS = 10_000;
@@ -56,9 +58,15 @@ final class KeySampler implements AutoCloseable {
 
   private record ReadId(StageKey stage, long metricId) {}
 
-  /** Not the dependency itself: holding that would keep Spark from cleaning the shuffle up. */
+  /** Holding the dependency itself keeps Spark from cleaning the shuffle up. */
   private record Source(
-      int shuffleId, Serializer serializer, Function<InternalRow, List<String>> keyOf) {}
+      int shuffleId,
+      Serializer serializer,
+      Function<InternalRow, List<String>> keyOf,
+      WeakReference<Object> dependency) {}
+
+  /** A hot partition whose shuffle stays on the executors' disks. */
+  private record Kept(Source source, int partition, @Nullable Object dependency) {}
 
   private final Settings settings;
   private final Inbox inbox;
@@ -66,6 +74,9 @@ final class KeySampler implements AutoCloseable {
   private final ThreadPoolExecutor worker;
   private final Map<ReadId, Source> sources =
       Collections.synchronizedMap(new Latest<>(MAX_SHUFFLES));
+
+  private final Map<Integer, Kept> keptByStage =
+      Collections.synchronizedMap(new Latest<>(MAX_KEPT));
 
   /** Only the worker uses it. */
   private @Nullable BlockStart lastLarge;
@@ -81,7 +92,29 @@ final class KeySampler implements AutoCloseable {
       StageKey stage, long metricId, ShuffleDependency<?, ?, ?> shuffle, ShuffleKeys keys) {
     sources.put(
         new ReadId(stage, metricId),
-        new Source(shuffle.shuffleId(), shuffle.serializer(), keys.reader()));
+        new Source(
+            shuffle.shuffleId(),
+            shuffle.serializer(),
+            keys.reader(),
+            new WeakReference<>(shuffle)));
+  }
+
+  void keep(KeyRequest hot) {
+    Source source = sources.get(new ReadId(hot.stage(), hot.metricId()));
+    if (source != null) {
+      keptByStage.putIfAbsent(
+          hot.stage().id(), new Kept(source, hot.partition(), source.dependency().get()));
+    }
+  }
+
+  List<KeyShare> sampleKept(int stageId) {
+    Kept kept = keptByStage.get(stageId);
+    return kept == null
+        ? List.of()
+        : health.attempt(
+            Component.KEY_SAMPLE,
+            List.of(),
+            () -> worker.submit(() -> keysOf(kept.source(), kept.partition())).get());
   }
 
   void sample(KeyRequest request) {
@@ -223,6 +256,7 @@ final class KeySampler implements AutoCloseable {
 
   @Override
   public void close() {
+    keptByStage.clear();
     worker.shutdownNow();
   }
 }

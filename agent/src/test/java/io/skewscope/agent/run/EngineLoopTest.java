@@ -31,6 +31,7 @@ class EngineLoopTest {
   private final Inbox inbox = new Inbox();
   private final Health health = new Health(inbox, new Redactor(Map.of()));
   private final BlockingQueue<Report> reports = new LinkedBlockingQueue<>();
+  private final Questions questions = new Questions();
   private final AtomicBoolean drained = new AtomicBoolean();
   private final AtomicBoolean stopped = new AtomicBoolean();
   private final long longAgo = System.currentTimeMillis() - 600_000;
@@ -85,6 +86,7 @@ class EngineLoopTest {
                 new EngineLoop(
                         new Engine(Map.of(), null),
                         inbox,
+                        questions,
                         bus,
                         (since, now) -> Optional.empty(),
                         health)
@@ -131,6 +133,24 @@ class EngineLoopTest {
     reports.take();
     assertThat(reports.take().findings()).extracting(Finding::kind).containsExactly(Kind.STRAGGLER);
     finish(loop);
+  }
+
+  @Test
+  void aQuestionWaitsForTheEventsThatSparkStillHolds() throws Exception {
+    Thread loop = startLoop();
+    var stages = questions.ask(engine -> engine.snapshot().totals().stages());
+    reports.take();
+    reports.take();
+    assertThat(stages).isNotDone();
+
+    inbox.add(
+        new StageSubmitted(longAgo, new StageKey(0, 0), "site", 2, List.of(), Map.of(), false));
+    drained.set(true);
+    assertThat(stages.get()).isEqualTo(1);
+
+    finish(loop);
+    assertThat(questions.ask(engine -> engine.snapshot().application().endedAt()).get())
+        .isNotNull();
   }
 
   @Test

@@ -38,6 +38,7 @@ import io.skewscope.core.event.Event.TaskEnded;
 import io.skewscope.core.event.Event.TaskStarted;
 import io.skewscope.core.event.TaskOutcome;
 import io.skewscope.core.report.Ending;
+import io.skewscope.core.report.Excerpt;
 import io.skewscope.core.report.Finding;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.Run;
@@ -178,6 +179,34 @@ public final class Engine {
     handlers.on(DriverExiting.class, outcome::driverExiting);
     handlers.on(ApplicationEnded.class, this::applicationEnded);
     handlers.on(DriverExited.class, this::driverExited);
+    handlers.on(Block.class, this::begin);
+  }
+
+  /** Tells of each task whose rows would name a hot key, as often as its stage is judged. */
+  public void onHotTask(Consumer<KeyRequest> keeper) {
+    stages.onHotTask(keeper);
+  }
+
+  /** Whether a stage that has ended may yet get a finding from the agent's look at it. */
+  public boolean awaitsInspection() {
+    return stages.anyAwaitsInspection();
+  }
+
+  private void begin(Block block) {
+    block.begin(now, application == null ? Excerpt.NOTHING : Excerpt.of(report()));
+    settled.blocks.add(block);
+  }
+
+  public Excerpt end(Block block) {
+    Report whole = snapshot();
+    settled.blocks.remove(block);
+    return block.excerpt(whole, unsettledFindings(delays.asTheyStand(accountant.openWaits())));
+  }
+
+  private List<Finding> unsettledFindings(List<Delay> waits) {
+    List<Finding> current = new ArrayList<>(stages.unsettledFindings());
+    waits.forEach(delay -> current.add(delay.finding()));
+    return current;
   }
 
   private void taskStarted(TaskStarted start) {
@@ -487,12 +516,9 @@ public final class Engine {
     State state = verdict.state();
     SlaMonitor sla = pipelines.whole().sla();
     List<Delay> waits = delays.asTheyStand(accountant.openWaits());
-    List<Finding> current = new ArrayList<>(stages.unsettledFindings());
+    List<Finding> current = unsettledFindings(waits);
     Claims claims = accountant.claims();
-    for (Delay delay : waits) {
-      current.add(delay.finding());
-      delay.claim(claims);
-    }
+    waits.forEach(delay -> delay.claim(claims));
     List<Finding> findings = settled.with(current);
     List<StageRow> rows = stages.rows(now);
     Report.Totals totals =

@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ record FindingWriter(
     String fingerprint,
     @Nullable Operator last) {
   private static final int MAX_PLACE_CHARS = 500;
+  private static final Pattern PYTHONS_CALL = Pattern.compile("^\\w+ at (?=.*(\\.py|]):\\d+$)");
 
   Finding write(Decision decision, @Nullable Cost cost, boolean active, List<TaskPoint> tasks) {
     Kind kind = decision.kind();
@@ -108,7 +110,7 @@ record FindingWriter(
             .filter(Objects::nonNull)
             .findFirst();
     return new Location(
-        line.orElse(context.callSite()),
+        line.orElse(actionLine()),
         operator == null ? null : redact(operator.name()),
         operator == null ? null : operator.id(),
         join == null ? null : Words.of(join.type()),
@@ -124,11 +126,16 @@ record FindingWriter(
 
   /** A line within some SQL does not say which SQL, so the action that ran it stays. */
   private @Nullable String lineOf(Operator operator) {
-    boolean inSql = operator.codeLine() == null;
-    String line = inSql ? operator.sqlLine() : operator.codeLine();
-    String action =
-        inSql && !context.callSite().isEmpty() ? ", run from " + context.callSite() : "";
+    String inCode = operator.codeLine();
+    String inSql = operator.sqlLine();
+    String line = inCode == null ? inSql : inSql == null ? inCode : inCode + ", " + inSql;
+    String action = inCode == null && !actionLine().isEmpty() ? ", run from " + actionLine() : "";
     return line == null ? null : Words.shorten(redact(line), MAX_PLACE_CHARS) + action;
+  }
+
+  /** Such as "etl.py:12" for "count at etl.py:12". */
+  private String actionLine() {
+    return PYTHONS_CALL.matcher(context.callSite()).replaceFirst("");
   }
 
   private List<String> sources(List<String> names) {

@@ -8,9 +8,11 @@ import io.skewscope.core.report.Severity;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The findings of stages that are over: one for each identity, and only the costliest. */
@@ -37,9 +39,11 @@ final class Findings {
   }
 
   final Places places = new Places();
+  final Set<Block> blocks = new HashSet<>();
   private final Map<String, Entry> entries = new HashMap<>();
 
   void add(Finding occurrence) {
+    blocks.forEach(block -> block.add(occurrence));
     addTo(entries, occurrence);
     if (entries.size() > MAX_FINDINGS) {
       // From the pipeline that has most, so that on a shared server none loses all to another.

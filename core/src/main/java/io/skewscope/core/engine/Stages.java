@@ -64,6 +64,7 @@ final class Stages {
   private final Queries queries;
   private final Accountant accountant;
   private final @Nullable Consumer<KeyRequest> sampler;
+  private Consumer<KeyRequest> keeper = hot -> {};
   private @Nullable OpenStage lastUsed;
 
   Stages(
@@ -236,10 +237,22 @@ final class Stages {
   private void judge(OpenStage stage, long now) {
     stage.judge(now);
     queries.note(stage.verdict().findings());
+    KeyRequest hot = stage.verdict().keysWanted();
+    if (hot != null) {
+      keeper.accept(hot);
+    }
     KeyRequest request = sampler == null ? null : stage.newKeyRequest();
     if (sampler != null && request != null) {
       sampler.accept(request);
     }
+  }
+
+  void onHotTask(Consumer<KeyRequest> next) {
+    keeper = next;
+  }
+
+  boolean anyAwaitsInspection() {
+    return unsettled.stream().anyMatch(stage -> stage.tracker().awaitsInspection());
   }
 
   private boolean awaitsMore(OpenStage stage) {

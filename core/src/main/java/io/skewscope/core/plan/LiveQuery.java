@@ -28,6 +28,11 @@ public interface LiveQuery {
   /** The operator that has this metric. */
   Description describe(long metricId);
 
+  /** The line of the nearest operator of this name above the one that has this metric. */
+  default @Nullable String lineAbove(long metricId, String name) {
+    return null;
+  }
+
   /** The table or path that the query writes. */
   @Nullable String target();
 
@@ -40,6 +45,12 @@ public interface LiveQuery {
     public Description describe(long metricId) {
       Description description = own.describe(metricId);
       return description.equals(Description.NONE) ? outer.describe(metricId) : description;
+    }
+
+    @Override
+    public @Nullable String lineAbove(long metricId, String name) {
+      String line = own.lineAbove(metricId, name);
+      return line == null ? outer.lineAbove(metricId, name) : line;
     }
 
     @Override

@@ -135,7 +135,14 @@ public abstract class Operator {
 
   /** The file and line of the job's code that it comes from, if Spark has them. */
   public @Nullable String codeLine() {
-    return description().codeLine();
+    if (!metrics().isEmpty()) {
+      return description().codeLine();
+    }
+    return below(operator -> operator.metrics().isEmpty()).stream()
+        .flatMap(operator -> operator.metrics().values().stream())
+        .findFirst()
+        .map(metric -> live.lineAbove(metric, name()))
+        .orElse(null);
   }
 
   public @Nullable String sqlLine() {

@@ -71,6 +71,11 @@ public final class ReportJson {
     MAPPER.writeValue(out, comparison);
   }
 
+  /** Any part of a report, in the same style. */
+  public static String textOf(Object part) throws IOException {
+    return MAPPER.writeValueAsString(part);
+  }
+
   /** Reads a report that this version can use, with all its sections. */
   public static Report read(InputStream in) throws IOException {
     NewerNames newer = new NewerNames();

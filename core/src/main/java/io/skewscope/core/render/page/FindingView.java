@@ -20,7 +20,8 @@ record FindingView(
     boolean open,
     @Nullable String stageAnchor,
     @Nullable String queryAnchor,
-    @Nullable String stagePage) {
+    @Nullable String stagePage,
+    boolean inPython) {
 
   Tone tone() {
     return Tone.of(finding);
@@ -87,11 +88,11 @@ record FindingView(
   }
 
   @Nullable FixView fix() {
-    return finding.fix() == null ? null : new FixView(finding.fix());
+    return finding.fix() == null ? null : new FixView(finding.fix(), inPython);
   }
 
   List<FixView> alternatives() {
-    return finding.alternatives().stream().map(FixView::new).toList();
+    return finding.alternatives().stream().map(fix -> new FixView(fix, inPython)).toList();
   }
 
   String alternativeCount() {

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A fix, in each form that can be pasted somewhere. */
-record FixView(Fix fix) {
+/** A fix, in each form that can be pasted somewhere, or only in those for a Python notebook. */
+record FixView(Fix fix, boolean inPython) {
   /** Text to copy. Of one fix's forms only the first is unfolded. */
   record Code(String language, String text, boolean unfolded) {}
 
@@ -22,6 +22,11 @@ record FixView(Fix fix) {
 
   List<Code> forms() {
     List<Code> forms = new ArrayList<>();
+    if (inPython) {
+      add(forms, "PySpark", fix.pyspark());
+      add(forms, "SQL", fix.sql());
+      return forms;
+    }
     add(forms, "spark-submit", String.join(" \\\n", fix.confOptions()));
     add(forms, "SQL", fix.sql());
     add(forms, "PySpark", fix.pyspark());

@@ -8,6 +8,7 @@ import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
 import io.skewscope.core.render.review.Review;
 import io.skewscope.core.report.Comparison;
+import io.skewscope.core.report.Excerpt;
 import io.skewscope.core.report.Report;
 import io.skewscope.core.report.RunSummary;
 import io.skewscope.core.report.Unread;
@@ -87,6 +88,13 @@ public final class ReportPage {
         .execute(new Page("No report", "notice", Words.oneLine(sentences), null, spark, ""));
   }
 
+  /** A piece of HTML for a notebook. */
+  public static String cell(Excerpt excerpt) {
+    return TEMPLATES
+        .computeIfAbsent("cell", cell -> compile(cell, cell))
+        .execute(new CellView(excerpt));
+  }
+
   public static String style() {
     return STYLE.source();
   }
@@ -110,17 +118,17 @@ public final class ReportPage {
   }
 
   private static Template layout(String body) {
-    return TEMPLATES.computeIfAbsent(body, ReportPage::compile);
+    return TEMPLATES.computeIfAbsent(body, unused -> compile("page", body));
   }
 
-  private static Template compile(String body) {
+  private static Template compile(String layout, String body) {
     return Mustache.compiler()
         .emptyStringIsFalse(true)
         .strictSections(true)
         // A section formats its value to see if it is empty; a record would print all it holds.
         .withFormatter(value -> value instanceof Record ? "record" : String.valueOf(value))
         .withLoader(name -> new StringReader(template(name.equals("body") ? body : name)))
-        .compile(template("page"));
+        .compile(template(layout));
   }
 
   /** A live page tells by {@code application} whether the same driver still answers. */

@@ -83,7 +83,7 @@ final class ReviewView {
                 name,
                 best.remedy().reason().headline(best.remedy().kind()),
                 ReviewWords.worth(best),
-                new FixView(best.remedy().fix())));
+                new FixView(best.remedy().fix(), false)));
       }
     }
   }

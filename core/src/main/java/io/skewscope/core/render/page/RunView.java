@@ -273,6 +273,7 @@ final class RunView {
         rank == 0 || (urgent && rank < FINDINGS_OPEN),
         timeline.anchorOf(finding.source().stageId()),
         queries.anchorOf(finding),
-        timeline.sparkPageOf(finding.source().stageId()));
+        timeline.sparkPageOf(finding.source().stageId()),
+        false);
   }
 }

@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from running import JOBS, launch, run, stored
+
+long = pytest.mark.long
+
+
+@pytest.mark.parametrize(
+    ("how", "code", "state", "words"),
+    [
+        ("signal", -15, "failed", "killed by SIGTERM. Spark was still at work."),
+        pytest.param("return", 0, "succeeded", "exited with code 0", marks=long),
+        pytest.param("crash after stop", 1, "failed", "KeyError: 'no such customer'", marks=long),
+        pytest.param("failed query", 1, "failed", "bad row", marks=long),
+        pytest.param("exit", 3, "failed", "exited with code 3", marks=long),
+        pytest.param("caught exit", 4, "failed", "exited with code 4", marks=long),
+        pytest.param("handled signal", 0, "succeeded", "exited with code 0", marks=long),
+        pytest.param("group signal", -15, "failed", "killed by SIGTERM", marks=long),
+        pytest.param("interrupt", -2, "failed", "killed by SIGINT", marks=long),
+    ],
+)
+def test_the_outcome_is_stored_before_python_ends(tmp_path: Path, how: str, code: int, state: str, words: str) -> None:
+    result = launch(tmp_path, JOBS / "ending.py", how)
+    application = stored(tmp_path)["application"]
+    assert (result.returncode, application["state"]) == (code, state), result.stderr
+    assert words in application["ending"]["explanation"]
+
+
+@pytest.mark.parametrize(
+    ("how", "code", "state"),
+    [
+        ("exit", 3, "failed"),
+        pytest.param("return", 0, "succeeded", marks=long),
+        pytest.param("crash after stop", 1, "failed", marks=long),
+        pytest.param("signal", -15, "failed", marks=long),
+        pytest.param("caught exit", 4, "unknown", marks=long),
+    ],
+)
+def test_one_call_in_the_job_does_the_same(tmp_path: Path, how: str, code: int, state: str) -> None:
+    result = run(tmp_path, sys.executable, JOBS / "ending.py", how, "attach")
+    assert (result.returncode, stored(tmp_path)["application"]["state"]) == (code, state), result.stderr
+
+
+@long
+def test_a_killed_python_has_not_succeeded_though_its_jvm_exits_with_0(tmp_path: Path) -> None:
+    assert launch(tmp_path, JOBS / "ending.py", "kill").returncode == -9
+    for _ in range(600):
+        if list(tmp_path.glob("reports/*/*.json")) and stored(tmp_path)["application"]["state"] != "running":
+            break
+        time.sleep(0.1)
+    assert stored(tmp_path)["application"]["state"] == "unknown"
