@@ -11,8 +11,10 @@ Findings of the kinds handled_skew and file_layout are passed over unless the ca
 
 import argparse
 import json
+import linecache
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -48,7 +50,7 @@ def mark(right: Answer, report: Json) -> str:
     return MARKS[leads + explained]
 
 
-def submit(name: str, folder: Path, stand_ins: Path, agent: bool) -> bool:
+def submit(name: str, folder: Path, stand_ins: Path, agent: bool, lines: bool) -> bool:
     (folder / "logs").mkdir(parents=True)
     settings = {
         "driver.memory": "2g",
@@ -77,6 +79,9 @@ def submit(name: str, folder: Path, stand_ins: Path, agent: bool) -> bool:
         "SPARK_LOCAL_IP": "127.0.0.1",
         "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
     }
+    if lines:
+        environment |= {"PYSPARK_SUBMIT_ARGS": shlex.join([*command[1:-2], "pyspark-shell"]), "PYTHONPATH": str(class_path[-1])}
+        command = [sys.executable, "-m", "skewscope", *command[-2:]]
     with (folder / "spark.log").open("w") as log:
         return subprocess.run(command, cwd=folder, env=environment, stdout=log, stderr=log, check=False).returncode == 0
 
@@ -94,12 +99,18 @@ def score(name: str, folder: Path) -> str:
     account = ", ".join(f"{spent['cause']} {spent['seconds']:.1f} s" for spent in report["time"])
     findings = ", ".join(f"{name_of(one)} ({one['severity']})" for one in report["findings"])
     print(f"  verdict:  {verdict(folder)}\n  account:  {account}\n  findings: {findings or 'none'}")
+    for finding in report["findings"]:
+        if place := re.match(r"slow_reports.py:(\d+)", finding["where"]["callSite"]):
+            source = linecache.getline(slow_reports.__file__, int(place[1])).strip()
+            print(f"  line:     {name_of(finding)} of {finding['where']['operator']} at {place[0]}: {source}")
     return mark(CASES[name].right, report)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="slow-reports", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--without-agent", action="store_true", help="only run the jobs, and keep their event logs")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--lines", action="store_true", help="run the jobs under python -m skewscope, and print each finding's line")
+    way.add_argument("--without-agent", action="store_true", help="only run the jobs, and keep their event logs")
     parser.add_argument("names", nargs="*", metavar="NAME", help="the cases to run; all by default")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in CASES]:
@@ -120,7 +131,7 @@ def main() -> None:
         case = CASES[name]
         expected = " or ".join(case.right.findings) or f'no warning, in query "{case.right.query}"'
         print(f"{name}: {case.trouble}\n  source:   {case.source}\n  expected: {' or '.join(case.right.causes)}; {expected}", flush=True)
-        if not submit(name, runs / name, runs / "stand-ins", agent):
+        if not submit(name, runs / name, runs / "stand-ins", agent, arguments.lines):
             results[name] = "job failed"
         else:
             results[name] = score(name, runs / name) if agent else "ran"

@@ -1,5 +1,6 @@
 package io.skewscope.agent.spark;
 
+import org.apache.spark.sql.execution.SortExec;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
@@ -38,8 +39,9 @@ record LikeliestStep(AnalyzedPlan plan) {
 
   /** Empty unless all the steps that fit best are on one line. */
   Optional<LogicalPlan> of(SparkPlan operator, @Nullable Node node) {
-    // Spark adds other exchanges by itself.
-    if (node instanceof Node.Exchange exchange && exchange.origin() == Node.Origin.REQUIRED) {
+    // Spark adds these by itself, for the operator above.
+    if ((node instanceof Node.Exchange exchange && exchange.origin() == Node.Origin.REQUIRED)
+        || (operator instanceof SortExec sort && !sort.global())) {
       return Optional.empty();
     }
     String name = operator.getClass().getSimpleName().replaceFirst("Exec$", "");

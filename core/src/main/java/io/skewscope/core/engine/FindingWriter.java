@@ -1,5 +1,7 @@
 package io.skewscope.core.engine;
 
+import io.skewscope.core.plan.OperatorKind;
+import io.skewscope.core.plan.Node;
 import io.skewscope.core.align.StageIdentity;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.plan.Join;
@@ -108,7 +110,8 @@ record FindingWriter(
             .filter(Objects::nonNull)
             .map(this::lineOf)
             .filter(Objects::nonNull)
-            .findFirst();
+            .findFirst()
+            .or(() -> stepThatNeeds(operator).map(this::lineOf));
     return new Location(
         line.orElse(actionLine()),
         operator == null ? null : redact(operator.name()),
@@ -122,6 +125,21 @@ record FindingWriter(
         Optional.ofNullable(plan).map(Plan::writes).map(this::redact).orElse(null),
         task == null ? null : task.executor(),
         task == null ? null : redact(task.host()));
+  }
+
+  /** No line of the job asks for an exchange that the planner has added. */
+  private static Optional<Operator> stepThatNeeds(@Nullable Operator exchange) {
+    if (exchange == null
+        || exchange.kind() != OperatorKind.EXCHANGE
+        || exchange.shuffle().origin() != Node.Origin.REQUIRED) {
+      return Optional.empty();
+    }
+    boolean forSort = exchange.shuffle().partitioning() == Node.Partitioning.RANGE;
+    return exchange
+        .downstream()
+        .filter(step -> forSort || step.kind() != OperatorKind.SORT)
+        .findFirst()
+        .filter(step -> step.codeLine() != null);
   }
 
   /** A line within some SQL does not say which SQL, so the action that ran it stays. */
