@@ -19,7 +19,7 @@ def run(folder: Path, *command: object, **variables: str) -> subprocess.Complete
     with open(folder / "out", "w") as out, open(folder / "err", "w") as err:
         words = [str(word) for word in command]
         environment = {**os.environ, **variables}
-        code = subprocess.call(words, cwd=folder, env=environment, stdout=out, stderr=err, timeout=600, start_new_session=True)
+        code = subprocess.call(words, cwd=folder, env=environment, stdout=out, stderr=err, timeout=300, start_new_session=True)
     return subprocess.CompletedProcess(words, code, (folder / "out").read_text(), (folder / "err").read_text())
 
 

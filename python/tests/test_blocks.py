@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import linecache
 import sys
 from typing import Iterator
 
 import pytest
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from running import JOBS, line_of
 
 import skewscope
@@ -70,6 +71,23 @@ def test_a_test_fails_with_its_finding(spark: SparkSession) -> None:
 def test_a_test_that_ran_nothing_does_not_pass(spark: SparkSession) -> None:
     with pytest.raises(AssertionError, match="nothing was checked"), skewscope.fail_on_findings(above_seconds=1):
         with_customers(orders(spark))
+
+
+@pytest.mark.long
+def test_too_few_tasks_have_the_line_of_the_step_that_made_them(spark: SparkSession) -> None:
+    def line_of_finding(rows: DataFrame) -> str:
+        with skewscope.watch() as block:
+            rows.selectExpr("reflect('java.lang.Thread', 'sleep', 250 + id * 0)").write.format("noop").mode("overwrite").save()
+        (finding,) = [one for one in block.report.findings if one.kind == "too_few_tasks"]
+        return linecache.getline(__file__, int(finding.call_site.rpartition(":")[2])).strip()
+
+    session = spark.newSession()
+    session.conf.set("spark.skewscope.straggler.minDelay", "1s")
+    session.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "true")
+    rows = session.range(0, 16, 1, 8)
+    merged = rows.selectExpr("id % 100 AS id").dropDuplicates()
+    assert line_of_finding(rows.coalesce(1)).startswith("assert line_of_finding(rows.coalesce(1))")
+    assert line_of_finding(merged).startswith("merged =")
 
 
 def test_a_call_site_that_the_job_has_set_stays(spark: SparkSession) -> None:

@@ -20,7 +20,9 @@ JOBS = {
     "interrupt": "raise KeyboardInterrupt",
     "signal": "import os, signal, time\nos.kill(os.getpid(), signal.SIGTERM)\ntime.sleep(600)",
     "handlers": "from signal import *\nprint(getsignal(SIGTERM), signal(SIGTERM, print), signal(SIGTERM, SIG_DFL), getsignal(SIGHUP))",
-    "child": "import os, time\nchild = os.fork()\nif child: time.sleep(0.2); os.kill(child, 15); print(os.wait()[1])\nelse: time.sleep(600)",
+    "child": "from multiprocessing import get_context\nfrom signal import pause\nfork = get_context('fork')\nready = fork.Event()\n"
+    "child = fork.Process(target=lambda: (ready.set(), pause()))\nchild.start()\nready.wait()\nchild.terminate()\nchild.join()\n"
+    "print(child.exitcode)",
 }
 
 

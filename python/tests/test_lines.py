@@ -24,7 +24,7 @@ def skew(report: Any) -> list[Any]:
     return [finding for finding in report["findings"] if finding["kind"] == "unhandled_skew"]
 
 
-@pytest.mark.parametrize("step", ["join in a helper", "repartition", "window", "groupBy", "self join", "sql"])
+@pytest.mark.parametrize("step", ["join in a helper", "repartition", "window", "groupBy", "self join", "sql", "hidden column"])
 def test_a_finding_has_the_line_of_its_step(folder: Path, step: str) -> None:
     output = "/" + step.replace(" ", "_")
     lines = {one["where"]["callSite"] for one in skew(stored(folder)) if (one["where"]["writes"] or "").endswith(output)}
@@ -62,7 +62,12 @@ def test_a_run_matches_an_earlier_one_whose_lines_have_moved(folder: Path, tmp_p
     for output in folder.iterdir():
         if output.is_dir() and output.name != "reports":
             shutil.rmtree(output)
-    assert run(folder, sys.executable, "-m", "skewscope", f"--conf=spark.skewscope.dir={tmp_path}/reports", tmp_path / "jobs/steps.py").returncode == 0
+    assert (
+        run(
+            folder, sys.executable, "-m", "skewscope", f"--conf=spark.skewscope.dir={tmp_path}/reports", tmp_path / "jobs/steps.py"
+        ).returncode
+        == 0
+    )
     second = stored(tmp_path)
     assert {one["id"] for one in skew(second)} == {one["id"] for one in skew(first)}
     assert {one["fingerprint"] for one in second["stages"]} == {one["fingerprint"] for one in first["stages"]}

@@ -60,7 +60,7 @@ def _context_class() -> Any:
 
 def _hook_contexts() -> None:
     global _hooked
-    context = None if _hooked else _context_class()
+    context: Any = None if _hooked else _context_class()
     if context is not None:
         _hooked = True
         _guarded(lambda: _host.Before(context, "_ensure_initialized", _look_for_java))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+import contextlib
 import functools
 import importlib.util
 import os
@@ -15,18 +17,21 @@ from . import _host
 _LIBRARIES = ("pyspark", "py4j", "skewscope")
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
-# Only to save time: none of these starts a job. A call that is missing here costs a message to the JVM, and no more.
-_LAZY_MODULES = ("pyspark.sql.column", "pyspark.sql.classic.column", "pyspark.sql.functions", "pyspark.sql.conf")
-_LAZY_METHODS = frozenset(
-    """agg alias apply as col conf drop filter format get getActiveSession getDefaultSession groupBy isDefined join limit lit
-    mode option range repartition select selectExpr sort toDF toSeq union unionByName withColumn withColumnRenamed write"""
+# Only to save time: none of these starts a job or copies a plan. A call that is missing here costs a message to the JVM.
+_LAZY_MODULES = ("py4j", "pyspark.errors", *(f"pyspark.sql.{name}" for name in ("column", "classic.column", "conf", "functions")))
+_LAZY_METHODS = {
+    *("agg", "alias", "apply", "as", "col", "drop", "filter", "limit", "range", "repartition", "select", "selectExpr"),
+    *("sort", "toDF", "withColumn", "withColumnRenamed", "groupBy"),
+    *("conf", "format", "getActiveSession", "getDefaultSession", "get", "isDefined", "mode", "option", "tellLines", "toSeq", "write"),
     # The handlers of signals call these while the thread's connection may be in use.
-    " cancelAllJobs sc stop"
-    " markStep nameJobs".split()
-)
+    *("cancelAllJobs", "sc", "stop"),
+}
+_STEPS_IN_A_MESSAGE = 6
 
 _bridge: Any = None
 _hooked = False
+_names_jobs = False
+_untold: collections.deque[tuple[Any, str]] = collections.deque()
 _told = threading.local()
 _names: dict[str, str | None] = {}
 
@@ -34,6 +39,8 @@ _names: dict[str, str | None] = {}
 def follow(bridge: Any) -> None:
     """Call it for each new SparkContext, whose threads have not been told any line."""
     global _bridge, _hooked, _told
+    if bridge is not _bridge:
+        _untold.clear()
     _bridge = bridge
     _told = threading.local()
     try:
@@ -45,6 +52,7 @@ def follow(bridge: Any) -> None:
 
 
 def _hook(bridge: Any) -> None:
+    global _names_jobs
     from py4j.clientserver import JavaClient
     from py4j.java_gateway import JavaMember
     from pyspark import traceback_utils
@@ -55,8 +63,8 @@ def _hook(bridge: Any) -> None:
     _after_init(classic.DataFrame if classic else DataFrame, _made)
     _after_init(GroupedData, _grouped)
     # Otherwise a Python thread has no thread of its own in the JVM, on which to name its jobs.
-    if isinstance(bridge._gateway_client, JavaClient):
-        _host.Before(JavaMember, "__call__", _calling)
+    _names_jobs = isinstance(bridge._gateway_client, JavaClient)
+    _host.Before(JavaMember, "__call__", _calling)
     if _host.ipython() is not None:
         # PySpark names some jobs itself, and would name them after the cell's temporary file.
         traceback_utils.first_spark_call = functools.partial(_call_in_cell, traceback_utils.CallSite)
@@ -91,24 +99,37 @@ def _made(rows: Any, frame: FrameType) -> None:
         if entry.f_code.co_filename.endswith(("group.py", "group_ops.py")):
             line = getattr(entry.f_locals.get("self"), "_skewscope_line", line)
         if line is not None:
-            _bridge.markStep(dataset, line)
+            _untold.append((dataset, line))
+        if len(_untold) >= _STEPS_IN_A_MESSAGE:
+            _tell(None, None)
 
 
 def _calling(method: Any) -> None:
     if method is None or _bridge is None or method.name in _LAZY_METHODS:
         return
     try:
-        entry, line = _caller(sys._getframe(2))
-        if entry.f_globals.get("__name__", "").startswith(_LAZY_MODULES):
+        frame = sys._getframe(2)
+        if frame.f_globals.get("__name__", "").startswith(_LAZY_MODULES) or method.gateway_client is not _bridge._gateway_client:
             return
+        entry, line = _caller(frame)
         # Such as "parquet", or the Java method where the job calls that itself.
         name = entry.f_code.co_name
         call = method.name if _name_of(entry) or name.startswith("_") or "wrap" in name else name
-        if getattr(_told, "site", None) != (call, line) and method.gateway_client is _bridge._gateway_client:
+        if _untold or getattr(_told, "site", None) != (call, line):
             _told.site = (call, line)
-            _bridge.nameJobs(call, line)
+            _tell(call if _names_jobs else None, line)
     except Exception as fault:
         _give_up(fault)
+
+
+def _tell(call: str | None, line: str | None) -> None:
+    """One message has the steps since the last, since a round trip for each would slow a job of tiny queries."""
+    steps: list[tuple[Any, str]] = []
+    with contextlib.suppress(IndexError):
+        while len(steps) < _STEPS_IN_A_MESSAGE:
+            steps.append(_untold.popleft())
+    datasets = [dataset for dataset, _ in steps] + [None] * (_STEPS_IN_A_MESSAGE - len(steps))
+    _bridge.tellLines(call, line, "\n".join(made_at for _, made_at in steps), *datasets)
 
 
 def _call_in_cell(call_site: Any) -> Any:
@@ -142,7 +163,7 @@ def _name_of(frame: FrameType) -> str | None:
             _names[path] = " ".join(cell)
         else:
             depth = module.count(".") + (2 if path.endswith("__init__.py") else 1)
-            _names[path] = "/".join(path.split(os.sep)[-depth:]).encode(errors="replace").decode()
+            _names[path] = "/".join(path.split(os.sep)[-depth:]).replace("\n", " ").encode(errors="replace").decode()
     return _names[path]
 
 
@@ -151,7 +172,7 @@ def _give_up(fault: Exception) -> None:
     global _bridge
     bridge, _bridge = _bridge, None
     try:
-        bridge.nameJobs("", None)
+        bridge.tellLines("", None, "", *[None] * _STEPS_IN_A_MESSAGE)
     except Exception:
         return  # The JVM has gone, and the job will hear of that by itself.
     _host.say(f"the job runs on without its lines in the findings ({_host.first_line(fault)}).")

@@ -65,9 +65,10 @@ def watch_script() -> None:
     outermost = sys._current_frames().get(threading.main_thread().ident or 0)
     while outermost is not None and outermost.f_back is not None:
         outermost = outermost.f_back
-    if outermost is not None and outermost.f_globals.get("__name__") in ("__main__", "runpy"):
-        if watch(functools.partial(_ending_of_script, outermost)):
-            _watch_sys_exit()
+    if outermost is None or outermost.f_globals.get("__name__") not in ("__main__", "runpy"):
+        return
+    if watch(functools.partial(_ending_of_script, outermost)):
+        _watch_sys_exit()
 
 
 def _ending_of_script(outermost: FrameType) -> Ending:
@@ -121,7 +122,7 @@ def _watch_signals() -> None:
         os.kill(os.getpid(), number)
 
     @functools.wraps(set_handler)
-    def set_or_stand_in(number: int, handler: Any) -> Any:
+    def set_or_stand_in(number: Any, handler: Any) -> Any:
         stands_in = number in _SIGNALS and handler == signal.SIG_DFL and os.getpid() == process
         return shown(set_handler(number, die if stands_in else handler))
 
@@ -133,8 +134,7 @@ def _watch_signals() -> None:
     for number in _SIGNALS:
         if get_handler(number) == signal.SIG_DFL:
             set_handler(number, die)
-    signal.signal = set_or_stand_in
-    signal.getsignal = functools.wraps(get_handler)(lambda number: shown(get_handler(number)))
+    vars(signal).update(signal=set_or_stand_in, getsignal=functools.wraps(get_handler)(lambda number: shown(get_handler(number))))
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=leave_child_alone)
 

@@ -25,7 +25,7 @@ def signal_during_a_query() -> None:
         os.killpg(0, signal.SIGTERM) if how == "group signal" else os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=wait_and_send, daemon=True).start()
-    spark.range(0, 1, 1, 1).selectExpr("reflect('java.lang.Thread', 'sleep', 600000 + id)").collect()
+    spark.range(0, 1, 1, 1).selectExpr("reflect('java.lang.Thread', 'sleep', 600000 + id)").write.format("noop").mode("append").save()
 
 
 if how == "crash after stop":

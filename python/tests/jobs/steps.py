@@ -45,6 +45,10 @@ big.createOrReplaceTempView("orders")
 ranked = spark.sql("SELECT *, rank() OVER (PARTITION BY k ORDER BY v) AS r FROM orders")  # sql
 write(ranked.drop("id"), "sql")
 
+names = spark.range(97).toDF("k")
+named = big.join(names, "k", "full")  # hidden column
+write(named.select("v", names["k"]), "hidden column")
+
 spark.sparkContext.setJobDescription("the job's own words")
 cached = big.repartition(5, "k").cache()  # cached
 cached.count()

@@ -5,6 +5,8 @@ import io.skewscope.agent.exit.PythonExit;
 import io.skewscope.agent.spark.PythonLines;
 import io.skewscope.core.event.Event.DriverExited;
 import io.skewscope.core.report.Excerpt;
+import java.util.Iterator;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -64,12 +66,29 @@ public final class PythonBridge {
     Agent.attachLate(running);
   }
 
-  public void markStep(Object dataset, String line) {
-    PythonLines.mark(dataset, line);
-  }
-
-  public void nameJobs(String call, @Nullable String line) {
-    PythonLines.nameJobs(call, line);
+  /**
+   * Takes the call that this thread is about to make, if any, and the Datasets made since the last
+   * message. Py4J would need a round trip for each item of a list.
+   *
+   * @param madeAt a line for each Dataset that is not null
+   */
+  public void tellLines(
+      @Nullable String call,
+      @Nullable String line,
+      String madeAt,
+      @Nullable Object first,
+      @Nullable Object second,
+      @Nullable Object third,
+      @Nullable Object fourth,
+      @Nullable Object fifth,
+      @Nullable Object sixth) {
+    if (call != null) {
+      PythonLines.nameJobs(call, line);
+    }
+    Iterator<String> lines = madeAt.lines().iterator();
+    Stream.of(first, second, third, fourth, fifth, sixth)
+        .filter(Objects::nonNull)
+        .forEach(dataset -> PythonLines.mark(dataset, lines.next()));
   }
 
   /** Returns once the outcome has been stored and pushed, or that has been given up. */

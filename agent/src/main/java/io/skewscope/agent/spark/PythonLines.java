@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +23,17 @@ public final class PythonLines {
 
   private PythonLines() {}
 
-  /** Call it on the thread that has just made the Dataset. */
+  /** Call it for Datasets in the order in which they were made. */
   public static void mark(Object dataset, String line) {
     QueryExecution execution = (QueryExecution) Scala.call(dataset, "queryExecution");
     boolean isUnresolved =
         !org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("3.")
             && (Boolean) Scala.call(execution, "isLazyAnalysis");
-    if (!isUnresolved && tagOf(execution.analyzed()) == null) {
-      execution.analyzed().setTagValue(LINE, line);
+    // A later step may have replaced the projections on top, as to sort by a column that they drop.
+    LogicalPlan node = isUnresolved ? null : execution.analyzed();
+    while (node != null && tagOf(node) == null) {
+      node.setTagValue(LINE, line);
+      node = node instanceof Project projection ? projection.child() : null;
     }
   }
 

@@ -1,11 +1,12 @@
 package io.skewscope.core.engine;
 
-import io.skewscope.core.plan.OperatorKind;
-import io.skewscope.core.plan.Node;
 import io.skewscope.core.align.StageIdentity;
+import io.skewscope.core.engine.tracker.CallSites;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.plan.Join;
+import io.skewscope.core.plan.Node;
 import io.skewscope.core.plan.Operator;
+import io.skewscope.core.plan.OperatorKind;
 import io.skewscope.core.plan.Plan;
 import io.skewscope.core.plan.Side;
 import io.skewscope.core.plan.Term;
@@ -31,7 +32,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +49,6 @@ record FindingWriter(
     String fingerprint,
     @Nullable Operator last) {
   private static final int MAX_PLACE_CHARS = 500;
-  private static final Pattern PYTHONS_CALL = Pattern.compile("^\\w+ at (?=.*(\\.py|]):\\d+$)");
 
   Finding write(Decision decision, @Nullable Cost cost, boolean active, List<TaskPoint> tasks) {
     Kind kind = decision.kind();
@@ -151,9 +150,8 @@ record FindingWriter(
     return line == null ? null : Words.shorten(redact(line), MAX_PLACE_CHARS) + action;
   }
 
-  /** Such as "etl.py:12" for "count at etl.py:12". */
   private String actionLine() {
-    return PYTHONS_CALL.matcher(context.callSite()).replaceFirst("");
+    return CallSites.withoutCall(context.callSite());
   }
 
   private List<String> sources(List<String> names) {

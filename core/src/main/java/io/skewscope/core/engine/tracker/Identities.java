@@ -25,10 +25,12 @@ public final class Identities {
   record Identity(String fingerprint, String shape, String sources) {}
 
   private final Map<List<String>, String> fingerprints = new Latest<>(MAX_KEPT);
+  private final CallSites callSites = new CallSites();
 
   Identity of(String description, @Nullable StagePlan plan, String callSite, List<RddNode> rdds) {
     if (plan == null) {
-      return new Identity(Fingerprint.of(description, callSite, rdds), "", "");
+      return new Identity(
+          Fingerprint.of(description, callSites.withoutPythonsNumber(callSite), rdds), "", "");
     }
     String shape = Fingerprint.shapeOf(plan.withReaders());
     return new Identity(
