@@ -1,13 +1,50 @@
 from __future__ import annotations
 
+import gzip
+import re
 import sys
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from typing import Iterator
 
 import pytest
 from running import JOBS, launch, run, stored
 
 long = pytest.mark.long
+
+
+class Gateway(HTTPServer):
+    """Stands in for a Pushgateway, and keeps the latest push of a run's end."""
+
+    latest = ""
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}"
+
+
+class Push(BaseHTTPRequestHandler):
+    server: Gateway
+
+    def do_PUT(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        text = (gzip.decompress(body) if self.headers["Content-Encoding"] == "gzip" else body).decode()
+        if "skewscope_application_end_timestamp_seconds{" in text:
+            self.server.latest = text
+        self.send_response(200)
+        self.end_headers()
+
+    do_POST = do_GET = do_DELETE = do_PUT
+
+
+@pytest.fixture
+def gateway() -> Iterator[Gateway]:
+    with Gateway(("127.0.0.1", 0), Push) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.mark.parametrize(
@@ -24,8 +61,11 @@ long = pytest.mark.long
         pytest.param("interrupt", -2, "failed", "killed by SIGINT", marks=long),
     ],
 )
-def test_the_outcome_is_stored_before_python_ends(tmp_path: Path, how: str, code: int, state: str, words: str) -> None:
-    result = launch(tmp_path, JOBS / "ending.py", how)
+def test_the_outcome_is_stored_and_pushed_before_python_ends(
+    tmp_path: Path, gateway: Gateway, how: str, code: int, state: str, words: str
+) -> None:
+    result = launch(tmp_path, "--conf", f"spark.skewscope.push.url={gateway.url}", JOBS / "ending.py", how)
+    assert re.search(f'^skewscope_application_end_timestamp_seconds{{.*outcome="{state}"', gateway.latest, re.MULTILINE)
     application = stored(tmp_path)["application"]
     assert (result.returncode, application["state"]) == (code, state), result.stderr
     assert words in application["ending"]["explanation"]

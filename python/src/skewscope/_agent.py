@@ -89,6 +89,7 @@ def _attach_late(context: Any, settings: dict[str, str]) -> None:
         if not bridge.isAttached():
             context._conf.setAll(list(_settings.items()))
             bridge.attachLate(context._jsc.sc())
+            _host.say("attached to the running session. What it has run so far is not in the report.")
         elif any(context._conf.get(key) != value for key, value in settings.items()):
             _host.say("the agent is already running, so these settings will apply only to the next SparkContext.")
 
@@ -139,8 +140,7 @@ def _turn_off(why: str) -> None:
 
 
 def uses_connect() -> bool:
-    session = getattr(sys.modules.get("pyspark.sql.connect.session"), "SparkSession", None)
-    return bridge is None and getattr(session, "_default_session", None) is not None
+    return "pyspark.sql.connect.session" in sys.modules and getattr(_context_class(), "_gateway", None) is None
 
 
 def _tell_of_connect() -> None:

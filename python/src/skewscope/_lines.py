@@ -109,7 +109,9 @@ def _calling(method: Any) -> None:
         return
     try:
         frame = sys._getframe(2)
-        if frame.f_globals.get("__name__", "").startswith(_LAZY_MODULES) or method.gateway_client is not _bridge._gateway_client:
+        module = frame.f_globals.get("__name__", "")
+        is_lazy = module.startswith(_LAZY_MODULES) or (module == "pyspark.sql.group" and method.name != "pivot")
+        if is_lazy or method.gateway_client is not _bridge._gateway_client:
             return
         entry, line = _caller(frame)
         # Such as "parquet", or the Java method where the job calls that itself.

@@ -22,8 +22,9 @@ import org.junit.jupiter.api.TestFactory;
 class ManualIT {
   private static final ManualPage README = new ManualPage(Project.HOME.resolve("README.md"));
 
-  /** One takes minutes, and the other would start this test again. */
-  private static final Set<String> NOT_RUN = Set.of("./skewscope demo", "./skewscope test");
+  /** One takes minutes, one would start this test again, and PythonPackageIT runs the others. */
+  private static final Set<String> NOT_RUN =
+      Set.of("./skewscope demo", "./skewscope test", "pip install .", "python -m skewscope job.py");
 
   private static final String SPARK_SUBMIT = "spark-submit ";
 
