@@ -64,7 +64,7 @@ def gateway() -> Iterator[Gateway]:
 def test_the_outcome_is_stored_and_pushed_before_python_ends(
     tmp_path: Path, gateway: Gateway, how: str, code: int, state: str, words: str
 ) -> None:
-    result = launch(tmp_path, "--conf", f"spark.skewscope.push.url={gateway.url}", JOBS / "ending.py", how)
+    result = launch(tmp_path, "--conf", f"spark.skewscope.pushgateway.url={gateway.url}", JOBS / "ending.py", how)
     assert re.search(f'^skewscope_application_end_timestamp_seconds{{.*outcome="{state}"', gateway.latest, re.MULTILINE)
     application = stored(tmp_path)["application"]
     assert (result.returncode, application["state"]) == (code, state), result.stderr

@@ -29,9 +29,7 @@ public interface LiveQuery {
   Description describe(long metricId);
 
   /** The line of the nearest operator of this name above the one that has this metric. */
-  default @Nullable String lineAbove(long metricId, String name) {
-    return null;
-  }
+  @Nullable String lineAbove(long metricId, String name);
 
   /** The table or path that the query writes. */
   @Nullable String target();
@@ -64,6 +62,11 @@ public interface LiveQuery {
     @Override
     public Description describe(long metricId) {
       return byMetric.getOrDefault(metricId, Description.NONE);
+    }
+
+    @Override
+    public @Nullable String lineAbove(long metricId, String name) {
+      return null;
     }
   }
 }

@@ -19,9 +19,12 @@ class MovedLinesTest {
     for (int i = 0; i < lines.length; i++) {
       app.send(
           new StageSubmitted(
-              app.now(), new StageKey(i, 0), call + lines[i], 1, List.of(), Map.of(), false));
+              app.now(), new StageKey(100 + i, 0), call + lines[i], 1, List.of(), Map.of(), false));
     }
-    return app.report().stages().stream().map(StageRow::fingerprint).toList();
+    return app.report().stages().stream()
+        .filter(row -> row.stageId() >= 100)
+        .map(StageRow::fingerprint)
+        .toList();
   }
 
   @ParameterizedTest
