@@ -68,6 +68,7 @@ def test_the_outcome_is_stored_and_pushed_before_python_ends(
     assert re.search(f'^skewscope_application_end_timestamp_seconds{{.*outcome="{state}"', gateway.latest, re.MULTILINE)
     application = stored(tmp_path)["application"]
     assert (result.returncode, application["state"]) == (code, state), result.stderr
+    assert result.stderr.count(f"Skewscope summary: ending {state}.") == 1
     assert words in application["ending"]["explanation"]
 
 

@@ -143,7 +143,9 @@ def _tell(how: Callable[[], Ending]) -> None:
     def tell() -> None:
         # If the JVM has gone, it has reported what it could.
         with contextlib.suppress(Exception):
-            _agent.bridge.exited(*how())
+            summary = _agent.bridge.exited(*how())
+            if summary:
+                print(summary, file=sys.stderr, flush=True)
 
     if _agent.bridge is None or not _agent.jvm_is_alive():
         return

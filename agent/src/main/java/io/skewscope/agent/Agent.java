@@ -99,6 +99,7 @@ public final class Agent implements Consumer<SparkListenerEvent> {
   private volatile long waitedNanos;
   private volatile boolean seesExit;
   private volatile boolean followsPython;
+  private volatile @Nullable Outputs opened;
 
   /** Called by name from the listener. Does as little as it can on the thread that starts Spark. */
   public static Consumer<SparkListenerEvent> attach(SparkConf conf) {
@@ -190,6 +191,7 @@ public final class Agent implements Consumer<SparkListenerEvent> {
 
   private Outputs open(Report first, Engine engine) {
     Outputs outputs = new Outputs(first, settings, hadoop, engine::awaitsExit, inbox, health);
+    opened = outputs;
     if (settings.showsTab()) {
       health.guard(
           Component.SERVER,
@@ -253,13 +255,18 @@ public final class Agent implements Consumer<SparkListenerEvent> {
     }
   }
 
-  /** Does at once what the JVM's exit would, since that comes only after Python has gone. */
-  public void pythonExited(DriverExited exit) {
+  /**
+   * Does at once what the JVM's exit would, since that comes only after Python has gone. Returns
+   * the run's summary if the log has not shown it, else nothing.
+   */
+  public String pythonExited(DriverExited exit) {
     if (followsPython) {
       tellOfExit(exit);
       finishAtExit(exit);
       exitHook.remove();
     }
+    Outputs told = opened;
+    return followsPython && told != null ? told.hiddenSummary() : "";
   }
 
   @Override

@@ -117,6 +117,24 @@ final class DriverLog {
     if (!told.add(report.application().state() + " at " + report.application().asOf())) {
       return;
     }
+    if (isHealthy(report)) {
+      Log.info(summaryOf(report));
+    } else {
+      Log.warn(summaryOf(report));
+    }
+  }
+
+  /** The summary, if the log's level has hidden it, as PySpark's does a healthy run's. */
+  static String hiddenSummaryOf(Report report) {
+    return isHealthy(report) && !Log.showsInfo() ? Log.safe(summaryOf(report)) : "";
+  }
+
+  private static boolean isHealthy(Report report) {
+    return report.application().state() != State.FAILED
+        && report.findings().stream().allMatch(finding -> finding.kind() == Kind.HANDLED_SKEW);
+  }
+
+  private static String summaryOf(Report report) {
     String costliest =
         report.findings().stream()
             .filter(finding -> finding.severity() == Severity.WARNING)
@@ -126,20 +144,13 @@ final class DriverLog {
                     " " + (FindingText.title(finding) + ". " + FindingText.cost(finding)).strip())
             .collect(joining());
     String ending = FindingText.briefEnding(report.application());
-    String line =
-        "Skewscope summary: "
-            + FindingText.summary(report)
-            + (ending.isEmpty() ? "" : " " + ending)
-            + (report.sla().state() == Sla.Standing.NONE ? "" : " " + FindingText.sla(report.sla()))
-            + (report.againstUsual() == null
-                ? ""
-                : " " + Words.oneLine(ComparisonText.summary(report.againstUsual(), "usual")))
-            + costliest;
-    if (report.application().state() != State.FAILED
-        && report.findings().stream().allMatch(finding -> finding.kind() == Kind.HANDLED_SKEW)) {
-      Log.info(line);
-    } else {
-      Log.warn(line);
-    }
+    return "Skewscope summary: "
+        + FindingText.summary(report)
+        + (ending.isEmpty() ? "" : " " + ending)
+        + (report.sla().state() == Sla.Standing.NONE ? "" : " " + FindingText.sla(report.sla()))
+        + (report.againstUsual() == null
+            ? ""
+            : " " + Words.oneLine(ComparisonText.summary(report.againstUsual(), "usual")))
+        + costliest;
   }
 }

@@ -83,6 +83,10 @@ public final class Outputs implements Output {
     return health.attempt(component, Optional.empty(), opening);
   }
 
+  public String hiddenSummary() {
+    return DriverLog.hiddenSummaryOf(latest);
+  }
+
   public Report latest() {
     return latest;
   }

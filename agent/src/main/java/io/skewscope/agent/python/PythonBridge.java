@@ -91,14 +91,12 @@ public final class PythonBridge {
         .forEach(dataset -> PythonLines.mark(dataset, lines.next()));
   }
 
-  /** Returns once the outcome has been stored and pushed, or that has been given up. */
-  public void exited(@Nullable Integer code, @Nullable String signal, @Nullable String error) {
+  /** Waits until the outcome has been stored and pushed. Returns a line to print, or nothing. */
+  public String exited(@Nullable Integer code, @Nullable String signal, @Nullable String error) {
     DriverExited how = new DriverExited(code, signal, error);
     exit.tell(how);
     Agent agent = latest;
-    if (agent != null) {
-      agent.pythonExited(how);
-    }
+    return agent == null ? "" : agent.pythonExited(how);
   }
 
   /** The whole of the latest application so far; null if none has had an agent. */

@@ -32,7 +32,11 @@ public final class Log {
     }
   }
 
-  private static String safe(String line) {
+  public static boolean showsInfo() {
+    return LOGGER.isInfoEnabled();
+  }
+
+  public static String safe(String line) {
     return Words.oneLine(Secrets.hide(line));
   }
 }
