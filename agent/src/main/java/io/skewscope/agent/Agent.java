@@ -257,7 +257,7 @@ public final class Agent implements Consumer<SparkListenerEvent> {
 
   /**
    * Does at once what the JVM's exit would, since that comes only after Python has gone. Returns
-   * the run's summary if the log has not shown it, else nothing.
+   * the run's summary if PySpark hides it, else nothing.
    */
   public String pythonExited(DriverExited exit) {
     if (followsPython) {

@@ -124,9 +124,9 @@ final class DriverLog {
     }
   }
 
-  /** The summary, if the log's level has hidden it, as PySpark's does a healthy run's. */
+  /** A healthy run's summary, which PySpark's filter keeps off the console. Empty for any other. */
   static String hiddenSummaryOf(Report report) {
-    return isHealthy(report) && !Log.showsInfo() ? Log.safe(summaryOf(report)) : "";
+    return isHealthy(report) ? Log.safe(summaryOf(report)) : "";
   }
 
   private static boolean isHealthy(Report report) {

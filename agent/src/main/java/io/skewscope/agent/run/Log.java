@@ -32,10 +32,6 @@ public final class Log {
     }
   }
 
-  public static boolean showsInfo() {
-    return LOGGER.isInfoEnabled();
-  }
-
   public static String safe(String line) {
     return Words.oneLine(Secrets.hide(line));
   }
