@@ -13,6 +13,8 @@ import org.apache.spark.scheduler.SparkListenerEvent;
  * only by reflection, and lets nothing escape.
  */
 public final class SkewListener extends SparkFirehoseListener {
+  private static final String AGENT = "io.skewscope.agent.Agent";
+
   private final Consumer<SparkListenerEvent> agent;
 
   public SkewListener(SparkConf conf) {
@@ -28,10 +30,14 @@ public final class SkewListener extends SparkFirehoseListener {
     }
   }
 
+  /** Why the agent cannot run in this JVM; empty if it can. The Python package asks this. */
+  public static String obstacle() {
+    return Entrance.obstacleTo(AGENT);
+  }
+
   @SuppressWarnings("unchecked")
   private static Consumer<SparkListenerEvent> attach(SparkConf conf) {
-    Object agent =
-        Entrance.call("Skewscope", "io.skewscope.agent.Agent", "attach", SparkConf.class, conf);
+    Object agent = Entrance.call("Skewscope", AGENT, "attach", SparkConf.class, conf);
     return agent == null ? event -> {} : (Consumer<SparkListenerEvent>) agent;
   }
 }

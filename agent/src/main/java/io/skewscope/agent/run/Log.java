@@ -32,7 +32,7 @@ public final class Log {
     }
   }
 
-  private static String safe(String line) {
+  public static String safe(String line) {
     return Words.oneLine(Secrets.hide(line));
   }
 }

@@ -1,9 +1,12 @@
 package io.skewscope.core.engine;
 
 import io.skewscope.core.align.StageIdentity;
+import io.skewscope.core.engine.tracker.CallSites;
 import io.skewscope.core.event.TaskAttempt;
 import io.skewscope.core.plan.Join;
+import io.skewscope.core.plan.Node;
 import io.skewscope.core.plan.Operator;
+import io.skewscope.core.plan.OperatorKind;
 import io.skewscope.core.plan.Plan;
 import io.skewscope.core.plan.Side;
 import io.skewscope.core.plan.Term;
@@ -106,9 +109,10 @@ record FindingWriter(
             .filter(Objects::nonNull)
             .map(this::lineOf)
             .filter(Objects::nonNull)
-            .findFirst();
+            .findFirst()
+            .or(() -> stepThatNeeds(operator).map(this::lineOf));
     return new Location(
-        line.orElse(context.callSite()),
+        line.orElse(actionLine()),
         operator == null ? null : redact(operator.name()),
         operator == null ? null : operator.id(),
         join == null ? null : Words.of(join.type()),
@@ -122,13 +126,32 @@ record FindingWriter(
         task == null ? null : redact(task.host()));
   }
 
+  /** No line of the job asks for an exchange that the planner has added. */
+  private static Optional<Operator> stepThatNeeds(@Nullable Operator exchange) {
+    if (exchange == null
+        || exchange.kind() != OperatorKind.EXCHANGE
+        || exchange.shuffle().origin() != Node.Origin.REQUIRED) {
+      return Optional.empty();
+    }
+    boolean forSort = exchange.shuffle().partitioning() == Node.Partitioning.RANGE;
+    return exchange
+        .downstream()
+        .filter(step -> forSort || step.kind() != OperatorKind.SORT)
+        .findFirst()
+        .filter(step -> step.codeLine() != null);
+  }
+
   /** A line within some SQL does not say which SQL, so the action that ran it stays. */
   private @Nullable String lineOf(Operator operator) {
-    boolean inSql = operator.codeLine() == null;
-    String line = inSql ? operator.sqlLine() : operator.codeLine();
-    String action =
-        inSql && !context.callSite().isEmpty() ? ", run from " + context.callSite() : "";
+    String inCode = operator.codeLine();
+    String inSql = operator.sqlLine();
+    String line = inCode == null ? inSql : inSql == null ? inCode : inCode + ", " + inSql;
+    String action = inCode == null && !actionLine().isEmpty() ? ", run from " + actionLine() : "";
     return line == null ? null : Words.shorten(redact(line), MAX_PLACE_CHARS) + action;
+  }
+
+  private String actionLine() {
+    return CallSites.withoutCall(context.callSite());
   }
 
   private List<String> sources(List<String> names) {

@@ -28,6 +28,9 @@ public interface LiveQuery {
   /** The operator that has this metric. */
   Description describe(long metricId);
 
+  /** The line of the nearest operator of this name above the one that has this metric. */
+  @Nullable String lineAbove(long metricId, String name);
+
   /** The table or path that the query writes. */
   @Nullable String target();
 
@@ -43,6 +46,12 @@ public interface LiveQuery {
     }
 
     @Override
+    public @Nullable String lineAbove(long metricId, String name) {
+      String line = own.lineAbove(metricId, name);
+      return line == null ? outer.lineAbove(metricId, name) : line;
+    }
+
+    @Override
     public @Nullable String target() {
       return own.target();
     }
@@ -53,6 +62,11 @@ public interface LiveQuery {
     @Override
     public Description describe(long metricId) {
       return byMetric.getOrDefault(metricId, Description.NONE);
+    }
+
+    @Override
+    public @Nullable String lineAbove(long metricId, String name) {
+      return null;
     }
   }
 }
