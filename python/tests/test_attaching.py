@@ -14,6 +14,13 @@ from running import AGENT_JAR, JOBS, PROJECT, launch, line_of, run, stored
 long = pytest.mark.long
 
 COUNT = "from pyspark.sql import SparkSession\nspark = SparkSession.builder.getOrCreate()\nprint(spark.range(7).count())\n"
+SKEWED_JOIN = """
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.config("spark.sql.extensions", "its.Own").getOrCreate()
+orders = spark.range(0, 150_000, 1, 8).selectExpr("if(id % 10 < 8, 42, id % 97) AS id", "xxhash64(id) AS v")
+orders.join(spark.range(970).selectExpr("id % 97 AS id").groupBy("id").count(), "id").write.parquet("joined")
+print(spark.sparkContext.getConf().get("spark.sql.extensions"))
+"""
 ONLY_PYSPARK = os.pathsep.join(path for path in os.environ["PYTHONPATH"].split(os.pathsep) if path.endswith(".zip"))
 
 
@@ -29,8 +36,10 @@ def assert_names_the_line_and_the_crash(folder: Path) -> None:
 
 
 def test_the_extension_cures_an_unedited_job(tmp_path: Path) -> None:
-    launch(tmp_path, "--conf", "spark.sql.extensions=io.skewscope.SkewExtension", JOBS / "crash.py")
+    (tmp_path / "job.py").write_text(SKEWED_JOIN)
+    result = launch(tmp_path, "--conf", "spark.sql.extensions=io.skewscope.SkewExtension", "job.py")
 
+    assert result.stdout == "its.Own,io.skewscope.SkewExtension\n"
     skew = [one["reason"] for one in stored(tmp_path)["findings"] if one["kind"].endswith("handled_skew")]
     assert skew == ["cured"]
 
