@@ -2,7 +2,6 @@ package io.skewscope.agent.extension;
 
 import io.skewscope.agent.spark.Scala;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -12,7 +11,7 @@ import org.apache.spark.sql.execution.SparkPlan;
  * the logical plan still shows it.
  */
 final class DroppedRepartitions {
-  private final Map<LogicalPlan, Boolean> isRepartitioned = new IdentityHashMap<>();
+  private final IdentityHashMap<LogicalPlan, Boolean> isRepartitioned = new IdentityHashMap<>();
 
   /** Must be told of a stage's operators from the top down. */
   void note(SparkPlan operator) {
