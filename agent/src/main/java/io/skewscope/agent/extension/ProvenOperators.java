@@ -91,7 +91,7 @@ final class ProvenOperators {
   static List<SparkPlan> inputsOf(SparkPlan node) {
     List<SparkPlan> children = childrenOf(node);
     return roleOf(node) == Role.BROADCAST_JOIN
-        ? List.of(children.get(streamedSide(node).ordinal()))
+        ? List.of(children.get(streamedSide(node) == Side.LEFT ? 0 : 1))
         : children;
   }
 

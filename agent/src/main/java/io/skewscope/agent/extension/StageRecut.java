@@ -163,7 +163,7 @@ final class StageRecut {
   Stream<Recut> cures() {
     return branches.stream()
         .filter(branch -> branch.reading().left() == null)
-        .map(branch -> noticeOf(branch, Map.of()));
+        .map(branch -> noticeOf(branch, new IdentityHashMap<>()));
   }
 
   /** Gives the stage with its new reads, and tells the listeners. */
@@ -171,7 +171,7 @@ final class StageRecut {
     if (branches.isEmpty()) {
       return stage;
     }
-    Map<SparkPlan, SparkPlan> newReads = new IdentityHashMap<>();
+    IdentityHashMap<SparkPlan, SparkPlan> newReads = new IdentityHashMap<>();
     Set<SparkPlan> tiedSorts = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Branch branch : branches) {
       List<Flow.Read> reads = branch.flow().reads();
@@ -200,7 +200,7 @@ final class StageRecut {
   }
 
   private static SparkPlan rewrite(
-      SparkPlan node, Map<SparkPlan, SparkPlan> newReads, Set<SparkPlan> tiedSorts) {
+      SparkPlan node, IdentityHashMap<SparkPlan, SparkPlan> newReads, Set<SparkPlan> tiedSorts) {
     SparkPlan read = newReads.get(node);
     if (read != null) {
       return read;
@@ -213,7 +213,7 @@ final class StageRecut {
     return tiedSorts.contains(node) ? TieBreak.applyTo((SortExec) copy) : copy;
   }
 
-  private Recut noticeOf(Branch branch, Map<SparkPlan, SparkPlan> newReads) {
+  private Recut noticeOf(Branch branch, IdentityHashMap<SparkPlan, SparkPlan> newReads) {
     List<ShuffleInput> inputs = branch.flow().reads().stream().map(flows::inputOf).toList();
     return new Recut(
         executionId,
