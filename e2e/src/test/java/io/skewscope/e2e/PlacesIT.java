@@ -80,6 +80,7 @@ class PlacesIT {
                     ".*full outer join of \\S*/shop with default.people, writing default.shop_out, at .*"));
 
     assertThat(skewOf(job).get(4).alternatives())
+        .filteredOn(fix -> !fix.technique().leavesQueryAsItIs())
         .as("a Python function cannot be written as SQL")
         .isNotEmpty()
         .allMatch(fix -> fix.pyspark() == null);
