@@ -106,7 +106,6 @@ SKEWED_JOINS = {
 }
 
 for case, steps in SKEWED_JOINS.items():
-    spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
     tables = []
     for enabled in ("false", "true"):
         spark.conf.set("spark.skewscope.extension.enabled", enabled)
@@ -114,7 +113,6 @@ for case, steps in SKEWED_JOINS.items():
         tables.append(run(f"{case} {enabled}", steps, [])[1])
     cured = any(one["reason"] == "cured" and one["lastSeenAt"] > began for one in report()["findings"])
     print("@" + json.dumps({"case": f"{case} with the extension", "same": tables[0] == tables[1], "cured": cured}), flush=True)
-    spark.conf.unset("spark.sql.autoBroadcastJoinThreshold")
 
 spark.conf.set("spark.skewscope.extension.enabled", "false")
 for case, steps in CASES.items():
