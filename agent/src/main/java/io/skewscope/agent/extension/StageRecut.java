@@ -97,6 +97,7 @@ final class StageRecut {
     return query != null && !query.getClass().getSimpleName().equals("IncrementalExecution");
   }
 
+  /** Each safety condition is a method, so that ExtensionProofIT can take it out by its name. */
   private static boolean isHandedOn(boolean mayRepartition) {
     return !mayRepartition;
   }
